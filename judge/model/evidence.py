@@ -1,0 +1,56 @@
+"""What a report shows of one test: small, and already safe to print."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    escaped: bool = False  # stands for something that cannot be seen
+    marked: bool = False  # where the first difference is
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    lines: tuple[Line, ...]
+    size: int  # of the whole, in bytes
+    more_below: bool
+
+
+@dataclass(frozen=True)
+class WrongCell:
+    row: int
+    column: int
+    expected: int | None = None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A window on a square. Positions count from 0, and sums are over whole lines."""
+
+    order: int
+    magic_sum: int
+    top: int
+    left: int
+    cells: tuple[tuple[int, ...], ...]
+    wrong_cells: tuple[WrongCell, ...]
+    row_sums: tuple[int, ...]
+    column_sums: tuple[int, ...]
+    diagonal_sum: int
+    anti_diagonal_sum: int
+    bad_lines: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    input: Excerpt
+    output: Excerpt | None = None
+    answer: Excerpt | None = None
+    stderr: Excerpt | None = None
+    grid: Grid | None = None

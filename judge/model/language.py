@@ -1,0 +1,43 @@
+"""A programming language as data, and a program's source. docs/languages.md explains each field."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    id: str
+    name: str
+    extensions: tuple[str, ...]
+    lexer: str
+    tool: tuple[str, ...]
+    locate: tuple[str, ...]
+    version: tuple[str, ...]
+    install: str
+    compile: tuple[str, ...]
+    run: tuple[str, ...]
+    keep: tuple[str, ...]
+    standard: str
+    standards: tuple[str, ...]
+    arm64_flags: tuple[str, ...]
+    online_judge_flags: tuple[str, ...]
+    env: dict[str, str]
+    reads: tuple[str, ...]
+    jvm: bool
+    time_factor: float
+    extra_memory: int
+    compile_time: float
+    compile_memory: int
+    out_of_memory: str
+    exception: str
+    declared_encoding: str
+    imports: str
+    import_suffix: str
+    hello: str
+
+
+@dataclass(frozen=True)
+class Submission:
+    name: str
+    content: bytes
+    language: str | None = None  # by default, the extension decides
+    standard: str | None = None

@@ -1,0 +1,59 @@
+"""Text for people, kept as a template and its values until the reader's language is known."""
+
+import errno
+import functools
+import gettext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Locale = Literal["en", "zh"]
+LOCALES: tuple[Locale, ...] = ("en", "zh")
+CATALOGUES = Path(__file__).parents[1] / "locale"
+
+
+@functools.cache
+def translations(locale: Locale) -> gettext.NullTranslations:
+    return gettext.translation("judge", CATALOGUES, [locale], fallback=locale == "en")
+
+
+@dataclass(frozen=True)
+class Message:
+    template: str
+    values: "dict[str, str | int | float | Message]" = field(default_factory=dict)
+
+    def render(self, locale: Locale) -> str:
+        values = {
+            name: value.render(locale) if isinstance(value, Message) else value
+            for name, value in self.values.items()
+        }
+        return translations(locale).gettext(self.template).format_map(values)
+
+    def __str__(self) -> str:
+        return self.render("en")
+
+
+def say(template: str, /, **values: str | float | Message) -> Message:
+    """Templates are literals, so that Babel finds them. Users' text only ever goes in values."""
+    return Message(template, values)
+
+
+class JudgeError(Exception):
+    """A fault of the problem, the command line or the host; never of the submission."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+    @staticmethod
+    def about_file(path: Path | str, error: OSError) -> "JudgeError":
+        cause = _FILE_ERRORS.get(error.errno or 0) or error.strerror or str(error)
+        return JudgeError(say("{place}: {cause}", place=str(path), cause=cause))
+
+
+_FILE_ERRORS = {
+    errno.ENOENT: say("there is no such file or folder."),
+    errno.EISDIR: say("this is a folder, not a file."),
+    errno.EACCES: say("permission denied."),
+    errno.ENOSPC: say("the disk is full."),
+}

@@ -1,0 +1,142 @@
+"""A problem, with every default filled in and every path resolved."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from judge.model.messages import Locale
+from judge.model.verdict import Verdict
+
+Feedback = Literal["full", "first-failure", "verdicts"]
+Scoring = Literal["min", "sum"]
+SquareKind = Literal["normal", "latin", "pandiagonal", "concentric"]
+Protocol = Literal["testlib", "kattis", "lemon"]
+
+
+@dataclass(frozen=True)
+class Generator:
+    program: Path
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    input: bytes | Path | Generator
+    answer: bytes | Path | None
+    time_s: float
+    memory_bytes: int
+    points: Fraction = Fraction(0)  # under `min` scoring, those of the whole subtask
+    subtask: str = ""
+
+
+@dataclass(frozen=True)
+class Subtask:
+    name: str  # empty for the one subtask of a problem that has only `tests`
+    points: Fraction
+    scoring: Scoring
+    requires: tuple[str, ...]
+    tests: tuple[Test, ...]
+
+
+@dataclass(frozen=True)
+class NamedFiles:
+    input: str
+    output: str
+    stdio: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rule: Literal["lines", "exact", "tokens", "float"]
+    tolerance: str = "0"  # a decimal number, as typed
+    synonyms: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class MagicVerifier:
+    kind: SquareKind
+
+
+@dataclass(frozen=True)
+class JuryProgram:
+    """A checker or an interactor."""
+
+    program: Path
+    protocol: Protocol
+
+
+Checker = Comparison | MagicVerifier | JuryProgram
+
+
+@dataclass(frozen=True)
+class Validator:
+    program: Path
+    arguments: tuple[str, ...]
+    protocol: Literal["testlib", "kattis"]
+
+
+@dataclass(frozen=True)
+class LanguageTerms:
+    """What a problem changes for one language. None leaves the language's own setting."""
+
+    time_factor: float | None = None
+    extra_memory_bytes: int | None = None
+    standard: str | None = None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A reference solution and what is declared of it. Any one verdict of a tuple will do."""
+
+    name: str
+    path: Path
+    language: str | None
+    verdicts: tuple[Verdict, ...]
+    score: Fraction | None
+    parts: dict[str, tuple[Verdict, ...]]  # by subtask or test
+    others: tuple[Verdict, ...]  # for each test that `parts` does not cover
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    name: str
+    spec: Path
+    title: dict[Locale, str]
+    statement: dict[Locale, Path]
+    notes: dict[Locale, Path]
+    time_s: float
+    memory_bytes: int
+    output_bytes: int | None
+    languages: dict[str, LanguageTerms]
+    io: NamedFiles | None
+    binary: bool
+    checker: Checker
+    interactor: JuryProgram | None
+    validators: tuple[Validator, ...]
+    grader: dict[str, tuple[Path, ...]]
+    answers_from: Path | None
+    square: SquareKind | None
+    ignore_prompts: bool
+    feedback: Feedback | None
+    samples: tuple[Test, ...]
+    subtasks: tuple[Subtask, ...]
+    solutions: tuple[Solution, ...]
+    private_folders: tuple[Path, ...]  # all that hold its files; no program may read them
+
+    @property
+    def tests(self) -> tuple[Test, ...]:
+        return tuple(test for subtask in self.subtasks for test in subtask.tests)
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((subtask.points for subtask in self.subtasks), Fraction(0))
+
+    @property
+    def allows_stdio(self) -> bool:
+        return self.io is None or self.io.stdio
+
+    @property
+    def needs_answers(self) -> bool:
+        return isinstance(self.checker, Comparison) and self.interactor is None

@@ -1,0 +1,96 @@
+"""A cell: one confined helper with its scratch folder, as the warden holds it."""
+
+import contextlib
+import errno
+import os
+import select
+import signal
+import socket
+from collections.abc import Collection, Sequence
+
+from judge.sandbox import channel, helper, ptrace
+from judge.sandbox.contract import Command, Confinement, Run, Wall
+from judge.sandbox.meter import Meter
+from judge.sandbox.referee import Referee
+from judge.sandbox.scratch import Scratch
+from judge.sandbox.tracer import Tracer
+
+
+def _has_news(peer: socket.socket) -> bool:
+    poller = select.poll()
+    poller.register(peer, select.POLLIN)
+    return bool(poller.poll(0))
+
+
+class Cell:
+    def __init__(self, confinement: Confinement, walls: Collection[Wall], temp: str) -> None:
+        self._confinement = confinement
+        self.path = os.path.join(temp, f"judge-box-{os.urandom(8).hex()}")
+        with contextlib.ExitStack() as undo:
+            os.mkdir(self.path, 0o700)
+            undo.callback(os.rmdir, self.path)
+            self._helper, self._channel = helper.start(confinement, walls, self.path)
+            self._alive = True
+            undo.callback(self._end_all)
+            ptrace.seize(self._helper)
+            channel.send(self._channel, "traced")
+            (self.folder,) = self._await_helper()
+            self._scratch = Scratch(self.folder)
+            undo.callback(self._scratch.close)
+            undo.callback(self._scratch.wipe)
+            undo.callback(self._end_all)
+            self._await_helper()
+            self.close = undo.pop_all().close
+
+    def run(self, command: Command, streams: Sequence[int], judge: socket.socket) -> Run:
+        def check_peers(started: bool) -> None:
+            if _has_news(judge):  # it sends nothing during a run, so it has gone
+                raise EOFError
+            if not started and _has_news(self._channel):
+                self._await_helper()
+
+        limits, may_fork = command.limits, self._confinement.may_fork
+        meter = Meter(limits, self._confinement, self._scratch, stdout=streams[1])
+        tracer = Tracer(self._helper, limits, meter, Referee(may_fork, limits.tasks))
+        try:
+            channel.send(self._channel, (command.argv, command.env), streams)
+            run = tracer.follow(check_peers)
+            self._await_helper()
+        except BaseException:
+            self._end_all()
+            raise
+        if may_fork:  # only the end of the whole group is sure to catch every descendant
+            self._end_all()
+        return run
+
+    def _await_helper(self) -> Sequence[int]:
+        # A traced helper halts at any stray signal, and before it dies, until we let it go on.
+        poller = select.poll()
+        poller.register(self._channel, select.POLLIN)
+        while not poller.poll(10):
+            with contextlib.suppress(ProcessLookupError):
+                ptrace.resume(self._helper)
+        try:
+            failure, files = channel.receive(self._channel)
+        except EOFError:
+            raise OSError(errno.ESRCH, "the sandbox's helper has ended") from None
+        if failure:
+            raise failure
+        return files
+
+    def _end_all(self) -> None:
+        if not self._alive:
+            return
+        self._alive = False
+        self._channel.close()
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self._helper, signal.SIGKILL)  # it may not lead its group yet
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._helper, signal.SIGKILL)
+        # The helper cannot finish while others in its PID namespace wait to be collected.
+        for members in (-self._helper, self._helper):
+            with contextlib.suppress(ChildProcessError):
+                while True:
+                    task, _ = os.waitpid(members, ptrace.WAIT_ALL)
+                    with contextlib.suppress(ProcessLookupError):
+                        ptrace.resume(task)

@@ -1,0 +1,177 @@
+"""The judge's side of the sandbox."""
+
+import contextlib
+import fcntl
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from judge.model.data import Data
+from judge.model.messages import JudgeError, say
+from judge.sandbox import channel
+from judge.sandbox.contract import WALLS, Command, Confinement, Run, Wall
+from judge.sandbox.scratch import Scratch
+
+_START_WARDEN = (
+    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})\n"
+    "from judge.sandbox.warden import main; main()"
+)
+_CELLS_KEPT = 4
+_ALL_SEALS = fcntl.F_SEAL_SEAL | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_WRITE
+
+
+def chosen_walls() -> tuple[Wall, ...]:
+    """Both, unless JUDGE_WALLS narrows them."""
+    names = os.environ.get("JUDGE_WALLS", "").replace(",", " ").split() or WALLS
+    if not set(names) <= set(WALLS):
+        raise JudgeError(say("JUDGE_WALLS may name only namespaces and landlock."))
+    return tuple(wall for wall in WALLS if wall in names)
+
+
+class Box:
+    """An empty scratch folder behind the walls, good for one run."""
+
+    def __init__(self, sandbox: "Sandbox", path: str, scratch: Scratch) -> None:
+        self._sandbox = sandbox
+        self.path = path  # as the program sees it
+        self._scratch = scratch
+        self._open_files: list[int] = []
+
+    def put(self, name: str, data: Data) -> None:
+        data.copy_to(self._hold(self._scratch.create(name)))
+
+    def run(self, command: Command, stdin: Data) -> tuple[Run, Data, Data]:
+        """Returns the facts, standard output and standard error; the last two end with the box."""
+        # Never the test's own file: /dev/stdin would reopen that, and for writing too.
+        sealed = self._hold(os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
+        stdin.copy_to(sealed)
+        os.lseek(sealed, 0, os.SEEK_SET)
+        fcntl.fcntl(sealed, fcntl.F_ADD_SEALS, _ALL_SEALS)
+        stdout, stderr = self._hold(os.memfd_create("stdout")), self._hold(os.memfd_create("stderr"))
+        run, _ = self._sandbox.ask(("run", self.path, command), (sealed, stdout, stderr))
+        return run, Data.of_descriptor(stdout), Data.of_descriptor(stderr)
+
+    def names(self) -> list[str]:
+        return sorted(path for path, _ in self._scratch.walk())
+
+    def get(self, name: str) -> Data | None:
+        file = self._scratch.open(name)
+        return None if file is None else Data.of_descriptor(self._hold(file))
+
+    def clear(self) -> None:
+        channel.close_all(self._open_files)
+        self._open_files.clear()
+        self._scratch.wipe()
+
+    def discard(self) -> None:
+        channel.close_all(self._open_files)
+        self._scratch.close()
+
+    def _hold(self, file: int) -> int:
+        self._open_files.append(file)
+        return file
+
+
+class Sandbox:
+    """Runs one command at a time, for one thread at a time."""
+
+    def __init__(self, walls: Collection[Wall] | None = None) -> None:
+        wanted = chosen_walls() if walls is None else walls
+        self._channel, theirs = channel.pair()
+        temp = os.path.realpath(tempfile.gettempdir())
+        with theirs:
+            arguments = [_START_WARDEN, str(theirs.fileno()), temp, *wanted]
+            self._warden = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-X", "utf8", "-c", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                env={name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ},
+                start_new_session=True,  # Ctrl-C is for the judge; the warden must tidy up after it
+            )
+        self._obstacles: dict[Wall, str | None] | None = None
+        self._idle: dict[Confinement, Box] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def hang_up(self) -> None:
+        """End whatever is running. Any thread may call this."""
+        with contextlib.suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        self._channel.close()
+        while self._idle:
+            self._idle.popitem()[1].discard()
+        self._warden.wait()
+
+    def is_alive(self) -> bool:
+        return self._warden.poll() is None
+
+    def obstacles(self) -> dict[Wall, str | None]:
+        """For each wall asked for, why it cannot be raised here, or None if it can."""
+        if self._obstacles is None:
+            self._obstacles = self._receive()[0]
+        return self._obstacles
+
+    def require_wall(self) -> None:
+        if all(self.obstacles().values()):
+            raise JudgeError(
+                say(
+                    "No sandbox works on this machine, so nothing was run ({reasons}). Enable"
+                    " unprivileged user namespaces or Landlock (Linux 5.13 or later), and allow"
+                    " ptrace of child processes. `judge doctor` says how.",
+                    reasons="; ".join(f"{wall}: {why}" for wall, why in self.obstacles().items()),
+                )
+            )
+
+    @contextlib.contextmanager
+    def box(self, confinement: Confinement) -> Iterator[Box]:
+        box = self._idle.pop(confinement, None) or self._open(confinement)
+        try:
+            yield box
+            box.clear()
+        except BaseException:
+            with contextlib.suppress(JudgeError):
+                self._close(box)
+            raise
+        if confinement.may_fork:
+            self._close(box)
+        else:
+            self._idle[confinement] = box
+            if len(self._idle) > _CELLS_KEPT:
+                self._close(self._idle.pop(next(iter(self._idle))))
+
+    def ask(self, request: object, files: Sequence[int] = ()) -> tuple[Any, Sequence[int]]:
+        with contextlib.suppress(ConnectionError):  # receiving will tell
+            channel.send(self._channel, request, files)
+        return self._receive()
+
+    def _receive(self) -> tuple[Any, Sequence[int]]:
+        try:
+            reply, files = channel.receive(self._channel)
+        except (EOFError, ConnectionError):
+            raise JudgeError(say("The sandbox stopped unexpectedly.")) from None
+        if isinstance(reply, OSError):
+            raise JudgeError(say("The sandbox failed: {reason}", reason=str(reply)))
+        return reply, files
+
+    def _open(self, confinement: Confinement) -> Box:
+        self.require_wall()
+        path, (folder,) = self.ask(("open", confinement))
+        return Box(self, path, Scratch(folder))
+
+    def _close(self, box: Box) -> None:
+        box.discard()
+        self.ask(("close", box.path))

@@ -1,0 +1,62 @@
+"""What goes into the sandbox, and the facts that come out."""
+
+from typing import Literal, NamedTuple
+
+MIB = 1 << 20
+
+Wall = Literal["namespaces", "landlock"]
+WALLS: tuple[Wall, ...] = ("namespaces", "landlock")
+
+Bound = Literal["cpu", "wall", "memory", "stdout", "file", "scratch"]
+
+
+class Confinement(NamedTuple):
+    """What a program may touch. Where the two path lists overlap, the longer path wins."""
+
+    readable: tuple[str, ...]
+    hidden: tuple[str, ...] = ()
+    may_fork: bool = False
+    scratch_bytes: int = 64 * MIB
+    scratch_files: int = 1000
+
+
+class Limits(NamedTuple):
+    cpu_s: float
+    wall_s: float  # time spent waiting for a processor does not count
+    memory_bytes: int
+    stack_bytes: int
+    stdout_bytes: int
+    file_bytes: int  # any one file, standard error included
+    tasks: int = 256  # threads and processes alive at once
+
+
+class Command(NamedTuple):
+    argv: tuple[str, ...]
+    env: dict[str, str]
+    limits: Limits
+
+
+class Fault(NamedTuple):
+    """A signal that the processor raised, as opposed to one that the program sent itself."""
+
+    signal: int
+    address: int
+    stack_overflow: bool
+
+
+class Run(NamedTuple):
+    exit_code: int | None
+    signal: int | None
+    exceeded: Bound | None
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    starved: bool  # stopped at the wall limit without having had its share of a processor
+    fault: Fault | None
+    refused_allocation_bytes: int
+    refused_process: bool
+    refused_thread: bool
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and self.exceeded is None

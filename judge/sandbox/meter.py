@@ -1,0 +1,75 @@
+"""Measures a run's processes against its limits."""
+
+import os
+import time
+
+from judge.sandbox import procfs
+from judge.sandbox.contract import MIB, Bound, Confinement, Limits
+from judge.sandbox.scratch import Scratch
+
+# A program that waits for a processor gets the time back, up to this many wall limits in all.
+_PATIENCE = 10
+
+
+class Meter:
+    def __init__(
+        self, limits: Limits, confinement: Confinement, scratch: Scratch, stdout: int
+    ) -> None:
+        self._limits = limits
+        self._confinement = confinement
+        self._scratch = scratch
+        self._stdout = stdout
+        self._started = time.monotonic()
+        self._cpu_s: dict[int, float] = {}
+        self._written: dict[int, int] = {}
+        self._queued_s = 0.0
+        self.peak_bytes = 0
+        self.starved = False
+
+    @property
+    def cpu_s(self) -> float:
+        return sum(self._cpu_s.values())
+
+    @property
+    def wall_s(self) -> float:
+        return time.monotonic() - self._started
+
+    def sample(self, process: int, task: int) -> int:
+        """Take a process's figures through one of its threads. Returns the memory that it holds."""
+        self._cpu_s[process] = max(self._cpu_s.get(process, 0.0), procfs.cpu_seconds(process))
+        peak, held = procfs.memory(task)
+        self.peak_bytes = max(self.peak_bytes, peak)
+        return held
+
+    def check_running(self, processes: set[int]) -> Bound | None:
+        limits = self._limits
+        held = sum(self.sample(process, process) for process in processes)
+        # Page tables are no part of the resident size, so they get room of their own.
+        if held > limits.memory_bytes * 1.05 + 8 * MIB:
+            return "memory"
+        # Files that were deleted while open take space that no listing shows.
+        self._written |= {process: procfs.written_bytes(process) for process in processes}
+        room = limits.stdout_bytes + limits.file_bytes + self._confinement.scratch_bytes
+        if sum(self._written.values()) > room:
+            return "scratch"
+        return self.check_totals() or self._check_wall(processes)
+
+    def check_totals(self) -> Bound | None:
+        limits, confinement = self._limits, self._confinement
+        if self.peak_bytes > limits.memory_bytes:
+            return "memory"
+        if os.fstat(self._stdout).st_size > limits.stdout_bytes:
+            return "stdout"
+        if self._scratch.holds_more_than(confinement.scratch_bytes, confinement.scratch_files):
+            return "scratch"
+        return "cpu" if self.cpu_s > limits.cpu_s else None
+
+    def _check_wall(self, processes: set[int]) -> Bound | None:
+        elapsed, limit = self.wall_s, self._limits.wall_s
+        if elapsed <= limit:
+            return None
+        self._queued_s = max([self._queued_s, *map(procfs.queued_seconds, processes)])
+        if elapsed - self._queued_s > limit:
+            return "wall"
+        self.starved = elapsed > limit * _PATIENCE
+        return "wall" if self.starved else None

@@ -1,0 +1,78 @@
+"""What the kernel reports of a process. One that has just gone reads as empty, or zero."""
+
+import os
+import time
+
+
+def _read(task: int, name: str) -> bytes:
+    try:
+        file = os.open(f"/proc/{task}/{name}", os.O_RDONLY)
+        try:
+            return os.read(file, 1 << 16)
+        finally:
+            os.close(file)
+    except OSError:
+        return b""
+
+
+def _field(text: bytes, name: bytes) -> list[bytes]:
+    # A program chooses its own name, on the first line, but the kernel escapes line ends there.
+    return text.partition(b"\n" + name + b":")[2].partition(b"\n")[0].split()
+
+
+def _number(text: bytes, name: bytes) -> int:
+    words = _field(text, name)
+    return int(words[0]) if words else 0
+
+
+def _threads(pid: int) -> list[int]:
+    try:
+        return [int(name) for name in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
+def process_of(task: int) -> int:
+    return _number(_read(task, "status"), b"Tgid")
+
+
+def own_ids(task: int) -> tuple[int, int]:
+    """The process id and thread id, as the task itself sees them."""
+    status = _read(task, "status")
+    process, thread = _field(status, b"NStgid"), _field(status, b"NSpid")
+    if not process:  # a kernel built without PID namespaces
+        return _number(status, b"Tgid"), task
+    return int(process[-1]), int(thread[-1])
+
+
+def memory(task: int) -> tuple[int, int]:
+    """The peak resident size, and all that is held now: resident, swapped out, page tables."""
+    status = _read(task, "status")
+    if b"\nVmHWM:" not in status:  # a main thread that has exited shows nothing; the rest do
+        status = b"".join(_read(thread, "status") for thread in _threads(task))
+    held = sum(_number(status, name) for name in (b"VmRSS", b"VmSwap", b"VmPTE"))
+    return _number(status, b"VmHWM") << 10, held << 10
+
+
+def cpu_seconds(pid: int) -> float:
+    """Over all threads, by the clock that `clock_getcpuclockid` names."""
+    try:
+        return time.clock_gettime((~pid << 3) | 2)
+    except OSError:
+        return 0.0
+
+
+def queued_seconds(pid: int) -> float:
+    """The longest that any one thread has waited for a processor."""
+    reports = (_read(thread, "schedstat").split() for thread in _threads(pid))
+    return max((int(words[1]) for words in reports if words), default=0) / 1e9
+
+
+def written_bytes(pid: int) -> int:
+    counters = _read(pid, "io")
+    return max(_number(counters, b"wchar"), _number(counters, b"write_bytes"))
+
+
+def stack_top(pid: int) -> int:
+    after_name = _read(pid, "stat").rpartition(b")")[2].split()
+    return int(after_name[25]) if after_name else 0  # field 28, startstack

@@ -1,0 +1,80 @@
+"""Decides the calls that a fixed filter cannot, because the answer depends on who asks."""
+
+import errno
+import signal
+
+from judge.sandbox import procfs, ptrace
+from judge.sandbox.seccomp import CLONE_THREAD, MAP_PRIVATE, MAP_SHARED, SHARED_ANONYMOUS
+from judge.sandbox.syscalls import NATIVE
+
+_CALL_NAMES = {number: name for name, number in NATIVE.numbers.items()}
+# A child that is never waited for keeps its id, so forks are bounded in total too.
+_MOST_FORKS = 2048
+
+
+class Referee:
+    def __init__(self, may_fork: bool, most_tasks: int) -> None:
+        self._forks_left = _MOST_FORKS if may_fork else 0
+        self._most_tasks = most_tasks
+        self._tasks = 1
+        self._cloning: set[int] = set()
+        self._allocating: dict[int, int] = {}
+        self.refused_allocation_bytes = 0
+        self.refused_process = False
+        self.refused_thread = False
+        self.killed_itself = False
+
+    def note_birth(self, parent: int) -> None:
+        self._cloning.discard(parent)
+        self._tasks += 1
+
+    def note_death(self, task: int) -> None:
+        self._cloning.discard(task)
+        self._tasks -= 1
+
+    def decide(self, task: int) -> None:
+        """Allow, amend or refuse the call at which `task` has stopped, and let it go on."""
+        number, arguments = ptrace.pending_call(task)
+        name = _CALL_NAMES[number]
+        if name in ("mmap", "mremap"):
+            self._watch_allocation(task, name, arguments)
+            return
+        if name in ("kill", "tkill", "tgkill"):
+            if not self._may_signal(task, name, arguments):
+                ptrace.refuse_call(task, errno.EPERM)
+        elif not self._may_clone(task, name == "clone" and bool(arguments[0] & CLONE_THREAD)):
+            ptrace.refuse_call(task, errno.EAGAIN)
+        ptrace.resume(task)
+
+    def note_return(self, task: int) -> None:
+        size = self._allocating.pop(task, 0)
+        if ptrace.call_result(task) == -errno.ENOMEM:
+            self.refused_allocation_bytes = max(self.refused_allocation_bytes, size)
+
+    def _watch_allocation(self, task: int, name: str, arguments: tuple[int, ...]) -> None:
+        if name == "mmap" and arguments[3] & SHARED_ANONYMOUS == SHARED_ANONYMOUS:
+            # Shared pages can be kept while left out of the resident size. With no second
+            # process to share them, private ones behave the same.
+            flags = arguments[3] & 0xFFFFFFFF & ~MAP_SHARED | MAP_PRIVATE
+            ptrace.replace_fourth_argument(task, flags)
+        self._allocating[task] = arguments[1 if name == "mmap" else 2]
+        ptrace.resume_until_return(task)
+
+    def _may_signal(self, task: int, name: str, arguments: tuple[int, ...]) -> bool:
+        process, thread = procfs.own_ids(task)
+        own = thread if name == "tkill" else process
+        if not own or arguments[0] & 0xFFFFFFFF != own:
+            return False
+        self.killed_itself |= arguments[2 if name == "tgkill" else 1] & 0xFFFFFFFF == signal.SIGKILL
+        return True
+
+    def _may_clone(self, task: int, is_thread: bool) -> bool:
+        self._cloning.discard(task)
+        has_room = self._tasks + len(self._cloning) < self._most_tasks
+        if has_room and (is_thread or self._forks_left):
+            self._forks_left -= not is_thread
+            self._cloning.add(task)
+            return True
+        self.refused_thread |= is_thread
+        self.refused_process |= not is_thread
+        return False

@@ -1,0 +1,141 @@
+"""The system call filter: a list of what is allowed, compiled to classic BPF."""
+
+import ctypes
+import errno
+import os
+import struct
+from collections.abc import Iterable
+
+from judge.sandbox import linux
+from judge.sandbox.contract import MIB
+from judge.sandbox.syscalls import NATIVE, Architecture
+
+Code = list[tuple[int, int, int, int]]  # operation, jump if true, jump if false, operand
+
+_LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+_NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16  # offsets in `struct seccomp_data`
+
+ALLOW: Code = [(_RETURN, 0, 0, 0x7FFF0000)]
+ASK_WARDEN: Code = [(_RETURN, 0, 0, 0x7FF00000)]
+
+CLONE_THREAD = 0x10000
+MAP_SHARED, MAP_PRIVATE, MAP_ANONYMOUS = 0x1, 0x2, 0x20
+SHARED_ANONYMOUS = MAP_SHARED | MAP_ANONYMOUS
+_MAP_HUGETLB = 0x40000
+_PROT_WRITE = 0x2
+_LARGE_ALLOCATION = 64 * MIB
+# CLONE_PARENT, CLONE_UNTRACED and every CLONE_NEW* flag.
+_ESCAPING_CLONE_FLAGS = 0x8000 | 0x800000 | 0x20000 | 0x7E000000
+
+# These touch only the caller, its open files, or paths that either wall polices.
+_HARMLESS = """
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    futex brk mprotect munmap madvise msync mincore membarrier
+    sendfile ftruncate fsync fdatasync fadvise64
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
+    creat mkdir mkdirat rmdir unlink unlinkat rename renameat
+    set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu arch_prctl
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait
+    sigaltstack restart_syscall pause alarm setitimer getitimer
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    eventfd eventfd2 recvmsg recvfrom getsockname
+    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    uname sysinfo getrandom getrlimit setrlimit execve exit exit_group wait4 waitid
+"""
+_FCNTL_ON_OWN_FILES = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_[GS]ETFD, F_[GS]ETFL, F_DUPFD_CLOEXEC
+_FCNTL_LOCKS = (5, 6, 7)  # F_GETLK, F_SETLK, F_SETLKW
+_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
+_PRCTLS = (15, 16)  # PR_SET_NAME, PR_GET_NAME
+_AF_UNIX, _CONNECTED_SOCKETS = 1, (1, 5)  # SOCK_STREAM, SOCK_SEQPACKET
+
+
+def refuse(code: int) -> Code:
+    return [(_RETURN, 0, 0, 0x00050000 | code)]
+
+
+def _if_in(
+    argument: int, values: Iterable[int], then: Code, otherwise: Code, mask: int = 0xFFFFFFFF
+) -> Code:
+    """Test the low half of an argument, which is all that the kernel reads of an `int`."""
+    choices = list(values)
+    code: Code = [(_LOAD, 0, 0, _ARGUMENTS + 8 * argument), (_AND, 0, 0, mask)]
+    for position, value in enumerate(choices, 1):
+        code.append((_JUMP_IF_EQUAL, len(choices) - position + len(otherwise), 0, value))
+    return code + otherwise + then
+
+
+def _if_at_least(argument: int, least: int, then: Code, otherwise: Code) -> Code:
+    low_half = _ARGUMENTS + 8 * argument
+    return [
+        (_LOAD, 0, 0, low_half + 4),
+        (_JUMP_IF_AT_LEAST, 2 + len(otherwise), 0, 1),
+        (_LOAD, 0, 0, low_half),
+        (_JUMP_IF_AT_LEAST, len(otherwise), 0, least),
+        *otherwise,
+        *then,
+    ]
+
+
+def _open_rule(flags: int) -> Code:
+    # Before ABI 3, Landlock lets an open that asks for no writing truncate the file. And it never
+    # checks access mode 3, which asks for neither reading nor writing.
+    unchecked = (os.O_RDONLY | os.O_TRUNC, os.O_ACCMODE, os.O_ACCMODE | os.O_TRUNC)
+    return _if_in(flags, unchecked, refuse(errno.EACCES), ALLOW, os.O_ACCMODE | os.O_TRUNC)
+
+
+def _mmap_rule() -> Code:
+    if_large = _if_at_least(1, _LARGE_ALLOCATION, ASK_WARDEN, ALLOW)
+    private = _if_in(2, [_PROT_WRITE], if_large, ALLOW, _PROT_WRITE)
+    ordinary = _if_in(3, [SHARED_ANONYMOUS], ASK_WARDEN, private, SHARED_ANONYMOUS)
+    # Huge-page pools are not part of the resident size.
+    return _if_in(3, [0], ordinary, refuse(errno.ENOMEM), _MAP_HUGETLB)
+
+
+def rules(may_fork: bool) -> dict[str, Code]:
+    """What happens to each call. Any other fails with ENOSYS, which runtimes know to survive."""
+    denied = refuse(errno.EPERM)
+    connected_only = _if_in(1, _CONNECTED_SOCKETS, ALLOW, denied, 0xF)
+    # A lock on a toolchain file could pass a message between two tests; compilers need locks.
+    fcntl_commands = _FCNTL_ON_OWN_FILES + (_FCNTL_LOCKS if may_fork else ())
+    return {
+        "mmap": _mmap_rule(),
+        "openat": _open_rule(2),
+        **dict.fromkeys(_HARMLESS.split(), ALLOW),
+        "open": _open_rule(1),
+        "mremap": _if_at_least(2, _LARGE_ALLOCATION, ASK_WARDEN, ALLOW),
+        "clone": _if_in(0, [0], ASK_WARDEN, denied, _ESCAPING_CLONE_FLAGS),
+        **dict.fromkeys(("fork", "vfork", "kill", "tkill", "tgkill"), ASK_WARDEN),
+        "prlimit64": _if_in(0, [0], ALLOW, denied),
+        "fcntl": _if_in(1, fcntl_commands, ALLOW, refuse(errno.EINVAL)),
+        "flock": ALLOW if may_fork else denied,
+        "ioctl": _if_in(1, _IOCTLS, ALLOW, refuse(errno.ENOTTY)),
+        "prctl": _if_in(0, _PRCTLS, ALLOW, refuse(errno.EINVAL)),
+        # Such a pair is only a pipe: with no `connect`, `bind` or address it reaches nothing else.
+        "socketpair": _if_in(0, [_AF_UNIX], connected_only, denied),
+        "sendto": _if_at_least(4, 1, denied, ALLOW),
+    }
+
+
+def compile_filter(policy: dict[str, Code], architecture: Architecture) -> Code:
+    unknown = refuse(errno.ENOSYS)
+    code: Code = [
+        (_LOAD, 0, 0, _ARCHITECTURE),
+        (_JUMP_IF_EQUAL, len(unknown), 0, architecture.audit_id),
+        *unknown,
+        (_LOAD, 0, 0, _NUMBER),
+    ]
+    for name, rule in policy.items():
+        if name in architecture.numbers:
+            code += [(_JUMP_IF_EQUAL, 0, len(rule), architecture.numbers[name]), *rule]
+    return code + unknown
+
+
+def install(may_fork: bool) -> None:
+    code = compile_filter(rules(may_fork), NATIVE)
+    packed = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in code))
+    program = struct.pack("HP", len(code), ctypes.addressof(packed))
+    # Without SPEC_ALLOW, kernels before 5.16 slow every filtered program down with Spectre guards.
+    set_mode_filter, spec_allow = 1, 4
+    linux.syscall("seccomp", set_mode_filter, spec_allow, program)

@@ -1,0 +1,151 @@
+"""Follows one run, from the helper's spawn to the program's death."""
+
+import contextlib
+import errno
+import math
+import os
+import resource
+import signal
+import time
+from collections.abc import Callable
+
+from judge.sandbox import procfs, ptrace
+from judge.sandbox.contract import MIB, Bound, Fault, Limits, Run
+from judge.sandbox.meter import Meter
+from judge.sandbox.referee import Referee
+
+_TICK_S = 0.01
+_MOST_OPEN_FILES = 256
+_BIRTHS = (ptrace.EVENT_FORK, ptrace.EVENT_VFORK, ptrace.EVENT_CLONE)
+_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+_LARGEST_FRAME = 64 << 30
+
+
+class Tracer:
+    def __init__(self, helper: int, limits: Limits, meter: Meter, referee: Referee) -> None:
+        self._helper = helper
+        self._limits = limits
+        self._meter = meter
+        self._referee = referee
+        self._program = 0
+        self._process_of: dict[int, int] = {}
+        self._stack_bytes = limits.stack_bytes
+        self._status: int | None = None
+        self._exceeded: Bound | None = None
+        self._fault: Fault | None = None
+
+    def follow(self, check_peers: Callable[[bool], None]) -> Run:
+        """`check_peers` is called at each tick, told whether the program exists yet."""
+        next_tick = time.monotonic() + _TICK_S
+        while self._status is None:
+            # The helper leads a process group that nothing in the sandbox can leave.
+            task, status = os.waitpid(-self._helper, ptrace.WAIT_ALL | os.WNOHANG)
+            if task:
+                with contextlib.suppress(ProcessLookupError):  # killed while we looked at it
+                    self._handle(task, status)
+            remaining = next_tick - time.monotonic()
+            if remaining <= 0:
+                check_peers(bool(self._program))
+                if not self._exceeded:
+                    self._stop_at(self._meter.check_running(set(self._process_of.values())))
+                next_tick = time.monotonic() + _TICK_S
+            elif not task:
+                signal.sigtimedwait([signal.SIGCHLD], remaining)
+        return self._facts(self._status)
+
+    def _handle(self, task: int, status: int) -> None:
+        event, received = status >> 16, os.WSTOPSIG(status)
+        if task == self._helper:
+            if not os.WIFSTOPPED(status):
+                raise OSError(errno.ESRCH, "the sandbox's helper was killed from outside")
+            ptrace.resume(task)
+        elif not os.WIFSTOPPED(status):
+            self._process_of.pop(task, None)
+            self._referee.note_death(task)
+            if task == self._program:
+                self._status = status
+        else:
+            if task not in self._process_of:
+                self._admit(task)
+            self._handle_stop(task, event, received)
+
+    def _handle_stop(self, task: int, event: int, received: int) -> None:
+        if event == ptrace.EVENT_SECCOMP:
+            self._referee.decide(task)
+            return
+        deliver = 0
+        if event == ptrace.EVENT_EXIT:  # the last moment at which its memory can be read
+            self._meter.sample(self._process_of[task], task)
+        elif event in _BIRTHS:
+            self._referee.note_birth(task)
+        elif received == ptrace.CALL_RETURNED:
+            self._referee.note_return(task)
+        elif not event:
+            deliver = received
+            self._note_signal(task, received)
+        ptrace.resume(task, deliver)
+
+    def _admit(self, task: int) -> None:
+        if self._program:
+            self._process_of[task] = procfs.process_of(task) or self._program
+        else:
+            self._program = self._process_of[task] = task
+            self._set_limits()
+
+    def _set_limits(self) -> None:
+        """The program is stopped between the helper's spawn and its own `exec`."""
+        limits = self._limits
+        # Its hard stack limit stays the host's, so that a program may raise its own, as some do.
+        _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+        if hard != resource.RLIM_INFINITY:
+            self._stack_bytes = min(self._stack_bytes, hard)
+        resource.prlimit(self._program, resource.RLIMIT_STACK, (self._stack_bytes, hard))
+        for kind, value in (
+            (resource.RLIMIT_FSIZE, max(limits.file_bytes, limits.stdout_bytes + 1)),
+            (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
+            (resource.RLIMIT_CPU, math.ceil(limits.cpu_s) + 2),  # in case the warden stalls
+        ):
+            resource.prlimit(self._program, kind, (value, value))
+
+    def _note_signal(self, task: int, received: int) -> None:
+        if received == signal.SIGXFSZ:  # a tracer hears of it even when the program ignores it
+            self._stop_at("file")
+        elif received in _FAULTS and (address := ptrace.fault_address(task)) is not None:
+            pointer = ptrace.stack_pointer(task)
+            depth = procfs.stack_top(task) - pointer
+            overflow = (
+                task == self._program
+                and self._stack_bytes - MIB // 4 < depth < _LARGEST_FRAME
+                and -MIB < address - pointer < depth
+            )
+            self._fault = Fault(received, address, overflow)
+
+    def _stop_at(self, bound: Bound | None) -> None:
+        if bound and not self._exceeded and self._program and self._status is None:
+            self._exceeded = bound
+            self._meter.sample(self._program, self._program)
+            os.kill(self._program, signal.SIGKILL)
+
+    def _facts(self, status: int) -> Run:
+        meter, referee = self._meter, self._referee
+        wall_s = meter.wall_s
+        exceeded = self._exceeded or meter.check_totals()
+        cause = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
+        if cause == signal.SIGKILL and not exceeded and not referee.killed_itself:
+            raise OSError(errno.ENOMEM, "killed from outside; the host may be out of memory")
+        fault = self._fault if cause else None  # Java and Go take faults and carry on
+        if fault and fault.stack_overflow and self._stack_bytes < self._limits.stack_bytes:
+            raise OSError(errno.ENOMEM, "the host's hard stack limit (ulimit -Hs) is too low")
+        return Run(
+            exit_code=None if cause else os.WEXITSTATUS(status),
+            signal=cause,
+            exceeded=exceeded,
+            cpu_s=meter.cpu_s,
+            wall_s=wall_s,
+            memory_bytes=meter.peak_bytes,
+            starved=meter.starved,
+            fault=fault,
+            refused_allocation_bytes=referee.refused_allocation_bytes,
+            refused_process=referee.refused_process,
+            refused_thread=referee.refused_thread,
+        )
