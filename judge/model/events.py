@@ -12,6 +12,13 @@ class Compiling:
 
 
 @dataclass(frozen=True)
+class Generating:
+    """A generator or reference solution is making test data."""
+
+    program: str
+
+
+@dataclass(frozen=True)
 class TestsStarted:
     count: int
 
@@ -21,5 +28,5 @@ class TestFinished:
     result: TestResult
 
 
-Event = Compiling | TestsStarted | TestFinished
+Event = Compiling | Generating | TestsStarted | TestFinished
 Listener = Callable[[Event], None]

@@ -46,6 +46,18 @@ class Grid:
     anti_diagonal_sum: int
     bad_lines: int
 
+    @property
+    def wrong_by_position(self) -> dict[tuple[int, int], int | None]:
+        return {(cell.row, cell.column): cell.expected for cell in self.wrong_cells}
+
+    def is_on_bad_line(self, row: int, column: int) -> bool:
+        sums = {self.row_sums[row - self.top], self.column_sums[column - self.left]}
+        if row == column:
+            sums.add(self.diagonal_sum)
+        if row + column == self.order - 1:
+            sums.add(self.anti_diagonal_sum)
+        return sums != {self.magic_sum}
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -8,6 +8,7 @@ class Language:
     id: str
     name: str
     extensions: tuple[str, ...]
+    source_suffix: str
     lexer: str
     tool: tuple[str, ...]
     locate: tuple[str, ...]

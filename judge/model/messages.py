@@ -3,10 +3,12 @@
 import errno
 import functools
 import gettext
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
+T = TypeVar("T")
 Locale = Literal["en", "zh"]
 LOCALES: tuple[Locale, ...] = ("en", "zh")
 CATALOGUES = Path(__file__).parents[1] / "locale"
@@ -36,6 +38,11 @@ class Message:
 def say(template: str, /, **values: str | float | Message) -> Message:
     """Templates are literals, so that Babel finds them. Users' text only ever goes in values."""
     return Message(template, values)
+
+
+def in_locale(versions: Mapping[Locale, T], locale: Locale) -> T:
+    """A setter's text in the reader's language, or else in the one that it has."""
+    return versions[locale] if locale in versions else next(iter(versions.values()))
 
 
 class JudgeError(Exception):

@@ -18,6 +18,7 @@ Protocol = Literal["testlib", "kattis", "lemon"]
 class Generator:
     program: Path
     arguments: tuple[str, ...]
+    typed: tuple[str, ...]  # the whole command, with its placeholders
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class Problem:
     time_s: float
     memory_bytes: int
     output_bytes: int | None
+    jury_time_s: float
     languages: dict[str, LanguageTerms]
     io: NamedFiles | None
     binary: bool

@@ -15,6 +15,10 @@ def as_points(exact: Fraction) -> Points:
     return int(exact) if exact.denominator == 1 else round(float(exact), 6)
 
 
+def points_text(points: Points | None) -> str:
+    return "-" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
+
+
 @dataclass(frozen=True, kw_only=True)
 class TestResult:
     name: str

@@ -6,6 +6,7 @@ import os
 import select
 import signal
 import socket
+import stat
 from collections.abc import Collection, Sequence
 
 from judge.sandbox import channel, helper, ptrace
@@ -25,6 +26,7 @@ def _has_news(peer: socket.socket) -> bool:
 class Cell:
     def __init__(self, confinement: Confinement, walls: Collection[Wall], temp: str) -> None:
         self._confinement = confinement
+        self._scratch_is_private = "namespaces" in walls
         self.path = os.path.join(temp, f"judge-box-{os.urandom(8).hex()}")
         with contextlib.ExitStack() as undo:
             os.mkdir(self.path, 0o700)
@@ -42,7 +44,9 @@ class Cell:
             self._await_helper()
             self.close = undo.pop_all().close
 
-    def run(self, command: Command, streams: Sequence[int], judge: socket.socket) -> Run:
+    def run(self, command: Command, streams: list[int], judge: socket.socket) -> Run:
+        """Takes a pipe for standard output out of `streams`, and closes it once it is passed on."""
+
         def check_peers(started: bool) -> None:
             if _has_news(judge):  # it sends nothing during a run, so it has gone
                 raise EOFError
@@ -50,10 +54,13 @@ class Cell:
                 self._await_helper()
 
         limits, may_fork = command.limits, self._confinement.may_fork
-        meter = Meter(limits, self._confinement, self._scratch, stdout=streams[1])
+        is_piped = stat.S_ISFIFO(os.fstat(streams[1]).st_mode)
+        meter = Meter(limits, self._confinement, self._scratch, None if is_piped else streams[1])
         tracer = Tracer(self._helper, limits, meter, Referee(may_fork, limits.tasks))
         try:
             channel.send(self._channel, (command.argv, command.env), streams)
+            if is_piped:
+                os.close(streams.pop(1))
             run = tracer.follow(check_peers)
             self._await_helper()
         except BaseException:
@@ -61,6 +68,10 @@ class Cell:
             raise
         if may_fork:  # only the end of the whole group is sure to catch every descendant
             self._end_all()
+        if not run.exceeded and self._scratch.is_full():
+            if self._scratch_is_private:
+                return run._replace(exceeded="scratch")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), os.path.dirname(self.path))
         return run
 
     def _await_helper(self) -> Sequence[int]:

@@ -22,13 +22,13 @@ def send(channel: socket.socket, message: object, files: Sequence[int] = ()) -> 
         os.write(channel.fileno(), pickle.dumps(message))
 
 
-def receive(channel: socket.socket) -> tuple[Any, Sequence[int]]:
+def receive(channel: socket.socket) -> tuple[Any, list[int]]:
     data, attached, _, _ = channel.recvmsg(
         _LARGEST_MESSAGE, _ROOM_FOR_FILES, socket.MSG_CMSG_CLOEXEC
     )
     if not data:
         raise EOFError
-    return pickle.loads(data), array.array("i", attached[0][2] if attached else b"")
+    return pickle.loads(data), array.array("i", attached[0][2] if attached else b"").tolist()
 
 
 def close_all(files: Sequence[int]) -> None:

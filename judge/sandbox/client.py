@@ -47,14 +47,26 @@ class Box:
 
     def run(self, command: Command, stdin: Data) -> tuple[Run, Data, Data]:
         """Returns the facts, standard output and standard error; the last two end with the box."""
-        # Never the test's own file: /dev/stdin would reopen that, and for writing too.
-        sealed = self._hold(os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
-        stdin.copy_to(sealed)
-        os.lseek(sealed, 0, os.SEEK_SET)
-        fcntl.fcntl(sealed, fcntl.F_ADD_SEALS, _ALL_SEALS)
-        stdout, stderr = self._hold(os.memfd_create("stdout")), self._hold(os.memfd_create("stderr"))
-        run, _ = self._sandbox.ask(("run", self.path, command), (sealed, stdout, stderr))
+        stdout, stderr = self._new_file(), self._new_file()
+        run, _ = self._sandbox.ask(
+            ("run", self.path, command), (self._sealed(stdin), stdout, stderr)
+        )
         return run, Data.of_descriptor(stdout), Data.of_descriptor(stderr)
+
+    def run_logged(self, command: Command, stdin: Data) -> tuple[Run, Data]:
+        """With standard output and standard error as one stream."""
+        log = self._new_file()
+        run, _ = self._sandbox.ask(("run", self.path, command), (self._sealed(stdin), log, log))
+        return run, Data.of_descriptor(log)
+
+    def run_piped(self, command: Command, stdin: int, stdout: int) -> tuple[Run, Data]:
+        """Closes `stdout` once it is passed on, so that its reader sees the program close it."""
+        try:
+            stderr = self._new_file()
+            self._sandbox.send(("run", self.path, command), (stdin, stdout, stderr))
+        finally:
+            os.close(stdout)
+        return self._sandbox.receive()[0], Data.of_descriptor(stderr)
 
     def names(self) -> list[str]:
         return sorted(path for path, _ in self._scratch.walk())
@@ -71,6 +83,17 @@ class Box:
     def discard(self) -> None:
         channel.close_all(self._open_files)
         self._scratch.close()
+
+    def _new_file(self) -> int:
+        return self._hold(os.memfd_create("output"))
+
+    def _sealed(self, data: Data) -> int:
+        """A copy, never the test's own file: /dev/stdin would reopen that, and for writing too."""
+        file = self._hold(os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
+        data.copy_to(file)
+        os.lseek(file, 0, os.SEEK_SET)
+        fcntl.fcntl(file, fcntl.F_ADD_SEALS, _ALL_SEALS)
+        return file
 
     def _hold(self, file: int) -> int:
         self._open_files.append(file)
@@ -97,6 +120,7 @@ class Sandbox:
             )
         self._obstacles: dict[Wall, str | None] | None = None
         self._idle: dict[Confinement, Box] = {}
+        self.is_broken = False
 
     def __enter__(self) -> Self:
         return self
@@ -116,13 +140,10 @@ class Sandbox:
             self._idle.popitem()[1].discard()
         self._warden.wait()
 
-    def is_alive(self) -> bool:
-        return self._warden.poll() is None
-
     def obstacles(self) -> dict[Wall, str | None]:
         """For each wall asked for, why it cannot be raised here, or None if it can."""
         if self._obstacles is None:
-            self._obstacles = self._receive()[0]
+            self._obstacles = self.receive()[0]
         return self._obstacles
 
     def require_wall(self) -> None:
@@ -154,14 +175,18 @@ class Sandbox:
                 self._close(self._idle.pop(next(iter(self._idle))))
 
     def ask(self, request: object, files: Sequence[int] = ()) -> tuple[Any, Sequence[int]]:
+        self.send(request, files)
+        return self.receive()
+
+    def send(self, request: object, files: Sequence[int]) -> None:
         with contextlib.suppress(ConnectionError):  # receiving will tell
             channel.send(self._channel, request, files)
-        return self._receive()
 
-    def _receive(self) -> tuple[Any, Sequence[int]]:
+    def receive(self) -> tuple[Any, Sequence[int]]:
         try:
             reply, files = channel.receive(self._channel)
         except (EOFError, ConnectionError):
+            self.is_broken = True
             raise JudgeError(say("The sandbox stopped unexpectedly.")) from None
         if isinstance(reply, OSError):
             raise JudgeError(say("The sandbox failed: {reason}", reason=str(reply)))

@@ -50,6 +50,8 @@ class Run(NamedTuple):
     exceeded: Bound | None
     cpu_s: float
     wall_s: float
+    ended_at: float  # by `time.monotonic`, and before any other process could tell
+    queued_s: float  # spent waiting for a processor; measured only in a long run
     memory_bytes: int
     starved: bool  # stopped at the wall limit without having had its share of a processor
     fault: Fault | None

@@ -9,12 +9,14 @@ from judge.sandbox.scratch import Scratch
 
 # A program that waits for a processor gets the time back, up to this many wall limits in all.
 _PATIENCE = 10
+_LONG_RUN_S = 0.2
 
 
 class Meter:
     def __init__(
-        self, limits: Limits, confinement: Confinement, scratch: Scratch, stdout: int
+        self, limits: Limits, confinement: Confinement, scratch: Scratch, stdout: int | None
     ) -> None:
+        """`stdout` is None for a pipe, which has no size."""
         self._limits = limits
         self._confinement = confinement
         self._scratch = scratch
@@ -22,7 +24,7 @@ class Meter:
         self._started = time.monotonic()
         self._cpu_s: dict[int, float] = {}
         self._written: dict[int, int] = {}
-        self._queued_s = 0.0
+        self.queued_s = 0.0
         self.peak_bytes = 0
         self.starved = False
 
@@ -58,7 +60,7 @@ class Meter:
         limits, confinement = self._limits, self._confinement
         if self.peak_bytes > limits.memory_bytes:
             return "memory"
-        if os.fstat(self._stdout).st_size > limits.stdout_bytes:
+        if self._stdout is not None and os.fstat(self._stdout).st_size > limits.stdout_bytes:
             return "stdout"
         if self._scratch.holds_more_than(confinement.scratch_bytes, confinement.scratch_files):
             return "scratch"
@@ -66,10 +68,12 @@ class Meter:
 
     def _check_wall(self, processes: set[int]) -> Bound | None:
         elapsed, limit = self.wall_s, self._limits.wall_s
-        if elapsed <= limit:
-            return None
-        self._queued_s = max([self._queued_s, *map(procfs.queued_seconds, processes)])
-        if elapsed - self._queued_s > limit:
+        self.queued_s = (
+            max([self.queued_s, *map(procfs.queued_seconds, processes)])
+            if elapsed > _LONG_RUN_S
+            else 0
+        )
+        if elapsed - self.queued_s > limit:
             return "wall"
         self.starved = elapsed > limit * _PATIENCE
         return "wall" if self.starved else None

@@ -59,6 +59,11 @@ class Scratch:
             raise
         return False
 
+    def is_full(self) -> bool:
+        """Whether the file system under it is."""
+        room = os.fstatvfs(self._folder)
+        return bool(room.f_blocks and not room.f_bavail)
+
     def wipe(self) -> None:
         """Empty the folder. Subfolders are lifted to the top, so depth costs no recursion."""
         while names := self._list(""):

@@ -107,6 +107,8 @@ def rules(may_fork: bool) -> dict[str, Code]:
         "mremap": _if_at_least(2, _LARGE_ALLOCATION, ASK_WARDEN, ALLOW),
         "clone": _if_in(0, [0], ASK_WARDEN, denied, _ESCAPING_CLONE_FLAGS),
         **dict.fromkeys(("fork", "vfork", "kill", "tkill", "tgkill"), ASK_WARDEN),
+        # It could reserve space past any file size limit. Linkers fall back on this very error.
+        "fallocate": refuse(errno.EOPNOTSUPP),
         "prlimit64": _if_in(0, [0], ALLOW, denied),
         "fcntl": _if_in(1, fcntl_commands, ALLOW, refuse(errno.EINVAL)),
         "flock": ALLOW if may_fork else denied,

@@ -34,6 +34,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "faccessat": (269, 48),
     "faccessat2": (439, 439),
     "fadvise64": (221, 223),
+    "fallocate": (285, 47),
     "fchdir": (81, 50),
     "fcntl": (72, 25),
     "fdatasync": (75, 83),

@@ -33,6 +33,8 @@ class Tracer:
         self._status: int | None = None
         self._exceeded: Bound | None = None
         self._fault: Fault | None = None
+        self._ended_at = 0.0
+        self._saw_kill = False
 
     def follow(self, check_peers: Callable[[bool], None]) -> Run:
         """`check_peers` is called at each tick, told whether the program exists yet."""
@@ -62,6 +64,7 @@ class Tracer:
         elif not os.WIFSTOPPED(status):
             self._process_of.pop(task, None)
             self._referee.note_death(task)
+            self._saw_kill |= os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGKILL
             if task == self._program:
                 self._status = status
         else:
@@ -76,6 +79,7 @@ class Tracer:
         deliver = 0
         if event == ptrace.EVENT_EXIT:  # the last moment at which its memory can be read
             self._meter.sample(self._process_of[task], task)
+            self._ended_at = time.monotonic()
         elif event in _BIRTHS:
             self._referee.note_birth(task)
         elif received == ptrace.CALL_RETURNED:
@@ -124,6 +128,7 @@ class Tracer:
         if bound and not self._exceeded and self._program and self._status is None:
             self._exceeded = bound
             self._meter.sample(self._program, self._program)
+            self._ended_at = time.monotonic()
             os.kill(self._program, signal.SIGKILL)
 
     def _facts(self, status: int) -> Run:
@@ -131,7 +136,7 @@ class Tracer:
         wall_s = meter.wall_s
         exceeded = self._exceeded or meter.check_totals()
         cause = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
-        if cause == signal.SIGKILL and not exceeded and not referee.killed_itself:
+        if self._saw_kill and not exceeded and not referee.killed_itself:
             raise OSError(errno.ENOMEM, "killed from outside; the host may be out of memory")
         fault = self._fault if cause else None  # Java and Go take faults and carry on
         if fault and fault.stack_overflow and self._stack_bytes < self._limits.stack_bytes:
@@ -142,6 +147,8 @@ class Tracer:
             exceeded=exceeded,
             cpu_s=meter.cpu_s,
             wall_s=wall_s,
+            ended_at=self._ended_at,
+            queued_s=meter.queued_s,
             memory_bytes=meter.peak_bytes,
             starved=meter.starved,
             fault=fault,

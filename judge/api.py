@@ -1,0 +1,92 @@
+"""The Python API: what the commands do, as calls that return values."""
+
+from pathlib import Path
+from typing import Self
+
+from judge.engine.engine import Engine
+from judge.engine.judging import Options
+from judge.languages.sources import read_source
+from judge.model.events import Listener
+from judge.model.language import Submission
+from judge.model.messages import JudgeError, Locale
+from judge.model.problem import Problem
+from judge.model.result import Result, TestResult
+from judge.model.verdict import Verdict
+from judge.report.json import from_json, to_json
+from judge.spec.languages import load_languages
+from judge.spec.problems import find_spec, read_problem
+from judge.spec.tests import inline
+
+__all__ = [
+    "Judge",
+    "JudgeError",
+    "Problem",
+    "Result",
+    "Submission",
+    "TestResult",
+    "Verdict",
+    "from_json",
+    "to_html",
+    "to_json",
+]
+
+_SHOWCASED_TESTS = 40
+
+
+class Judge:
+    """Owns sandboxes and worker threads: use it in a `with` block. Threads may share one."""
+
+    def __init__(
+        self,
+        *,
+        jobs: int | None = None,
+        cache: str | Path | None = None,
+        languages: str | Path | None = None,
+        on_event: Listener | None = None,
+    ) -> None:
+        self.engine = Engine(
+            load_languages(Path(languages) if languages else None),
+            jobs=jobs,
+            cache_folder=Path(cache).absolute() if cache else None,
+            listener=on_event,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def load(self, problem: str | Path | Problem) -> Problem:
+        """From a bundled name, a folder or a problem.yaml. Load once to judge many programs."""
+        if isinstance(problem, Problem):
+            return problem
+        return read_problem(find_spec(problem), self.engine.languages)
+
+    def run(
+        self,
+        problem: str | Path | Problem,
+        source: str | Path | Submission,
+        *,
+        language: str | None = None,
+        standard: str | None = None,
+        input: str | None = None,
+        keep_accepted: bool = False,
+    ) -> Result:
+        """Judge one program. `keep_accepted` keeps the outputs of passed tests, for a report."""
+        loaded = self.load(problem)
+        if not isinstance(source, Submission):
+            source = Submission(Path(source).name, read_source(Path(source)), language, standard)
+        if input is not None:
+            return self.engine.try_input(loaded, source, inline(input))
+        options = Options(showcase=_SHOWCASED_TESTS if keep_accepted else 0)
+        return self.engine.judge(loaded, source, options)
+
+
+def to_html(result: Result, locale: Locale = "en") -> str:
+    from judge.report.html import result_page  # Jinja2 and Pygments are slow to import
+
+    return result_page(result, locale)

@@ -1,0 +1,118 @@
+"""The checkers `lines`, `exact`, `tokens` and `float`, with a sentence on what went wrong."""
+
+import re
+
+from judge.checkers import difference, words
+from judge.checkers.difference import Difference
+from judge.checkers.excerpt import line_number
+from judge.checkers.judgement import CORRECT, Judgement, wrong
+from judge.checkers.streams import WHITE_SPACE, end_without, skip
+from judge.model.data import CHUNK, Data
+from judge.model.messages import Message, say
+from judge.model.problem import Comparison
+from judge.text import UNSEEN, quote
+
+_ONLY_NUMBERS = re.compile(rb"[\s\d.+-]*")
+
+
+def compare(comparison: Comparison, output: Data, answer: Data) -> Judgement:
+    if output == answer:
+        return CORRECT
+    found = _first_difference(comparison, output, answer)
+    return CORRECT if found is None else wrong(_explain(comparison, output, answer, found), *found)
+
+
+def _first_difference(comparison: Comparison, output: Data, answer: Data) -> Difference | None:
+    match comparison.rule:
+        case "exact":
+            return difference.in_bytes(output, answer)
+        case "lines":
+            return difference.in_lines(output, answer)
+        case "float":
+            return difference.in_words(output, answer, words.tolerance_rule(comparison.tolerance))
+        case "tokens":
+            rule = words.synonyms_rule(comparison.synonyms) if comparison.synonyms else None
+            return difference.in_words(output, answer, rule)
+
+
+def _word_at(data: Data, offset: int) -> bytes:
+    """The word that `offset` is in or has just left."""
+    start = max(0, offset - 20)
+    before = re.split(rb"\s", data.read(start, offset - start))[-1]
+    return before + re.split(rb"\s", data.read(offset, 200))[0]
+
+
+def _explain(comparison: Comparison, output: Data, answer: Data, at: Difference) -> Message:
+    line = line_number(output, at.output_at)
+    output_end, answer_end = end_without(output, WHITE_SPACE), end_without(answer, WHITE_SPACE)
+    if answer_end and not output_end:
+        return say("The program printed nothing.")
+    printed, expected = _word_at(output, at.output_at), _word_at(answer, at.answer_at)
+    if comparison.rule in ("lines", "exact") and (
+        printed == expected or not printed or not expected
+    ):
+        # Here the white space differs. What matters more is whether a word does, further on.
+        if difference.in_words(output, answer) is None:
+            return _explain_layout(comparison, output, answer, line)
+        printed = _word_at(output, skip(output, at.output_at, WHITE_SPACE))
+        expected = _word_at(answer, skip(answer, at.answer_at, WHITE_SPACE))
+    if at.answer_at >= answer_end and (not expected or comparison.rule in ("tokens", "float")):
+        return say(
+            "Line {line}: the answer is complete, but the program goes on to print “{printed}”.",
+            line=line,
+            printed=quote(printed),
+        )
+    if at.output_at >= output_end and (not printed or comparison.rule in ("tokens", "float")):
+        return say(
+            "The output stops too early, at line {line}: “{expected}” should come next.",
+            line=line,
+            expected=quote(expected),
+        )
+    if printed == expected:
+        return say("Line {line}: the spaces or line breaks differ from the answer's.", line=line)
+    mismatch = say(
+        "Line {line}: expected “{expected}” but found “{printed}”.",
+        line=line,
+        expected=quote(expected),
+        printed=quote(printed),
+    )
+    cause = _likely_cause(comparison, output, answer, printed, expected)
+    return say("{first} {second}", first=mismatch, second=cause) if cause else mismatch
+
+
+def _explain_layout(comparison: Comparison, output: Data, answer: Data, line: int) -> Message:
+    if comparison.rule == "exact" and difference.in_lines(output, answer) is None:
+        return say(
+            "Line {line}: only the end of the line or file differs, but this problem compares"
+            " byte for byte.",
+            line=line,
+        )
+    if _ONLY_NUMBERS.fullmatch(answer.read(0, 4096)):
+        return say(
+            "The numbers are right but the layout is not: check the spaces and line breaks, from"
+            " line {line}.",
+            line=line,
+        )
+    return say(
+        "The words are right but the layout is not: check the spaces and line breaks, from"
+        " line {line}.",
+        line=line,
+    )
+
+
+def _likely_cause(
+    comparison: Comparison, output: Data, answer: Data, printed: bytes, expected: bytes
+) -> Message | None:
+    if printed.lower() == expected.lower():
+        return say("Capital and small letters count as different.")
+    if UNSEEN.search(printed[:160].decode(errors="ignore")):
+        return say("The output holds characters that cannot be seen; they are spelled out here.")
+    if output.size <= CHUNK and answer.size < output.size:
+        wanted = answer.read().split()
+        text = b" ".join(output.read().split())
+        before = text.removesuffix(b" ".join(wanted))
+        if wanted and before != text and not _ONLY_NUMBERS.fullmatch(before):
+            return say("The right answer comes later: remove any prompt or debugging output.")
+    if comparison.rule == "float":
+        return say("Numbers may be off by at most {tolerance}.", tolerance=comparison.tolerance)
+    return None

@@ -1,0 +1,81 @@
+"""Finds the first difference between an output and an answer, under each comparison rule."""
+
+import bisect
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from judge.checkers.streams import Bytes, Lines, Stream, Words
+from judge.model.data import Data
+
+# Given equally many words of the output and of the answer: where they first disagree.
+WordRule = Callable[[list[bytes], list[bytes]], int | None]
+
+_LAST_WORD_START = re.compile(rb".*\s(?=\S)", re.DOTALL)
+
+
+class Difference(NamedTuple):
+    output_at: int
+    answer_at: int
+
+
+def in_bytes(output: Data, answer: Data) -> Difference | None:
+    return _first(Bytes(output), Bytes(answer))
+
+
+def in_lines(output: Data, answer: Data) -> Difference | None:
+    return _past_common_start(Lines, output, answer)
+
+
+def in_words(output: Data, answer: Data, rule: WordRule | None = None) -> Difference | None:
+    return _past_common_start(Words, output, answer, rule)
+
+
+def _past_common_start(
+    kind: type[Stream], output: Data, answer: Data, rule: WordRule | None = None
+) -> Difference | None:
+    """Identical bytes are identical under any rule, and far quicker to compare."""
+    raw = in_bytes(output, answer)
+    if raw is None:
+        return None
+    window = max(0, raw.output_at - 4096)
+    word = _LAST_WORD_START.match(output.read(window, raw.output_at - window))
+    start = window + word.end() if word else 0
+    return _first(kind(output, start), kind(answer, start), rule)
+
+
+def _first(output: Stream, answer: Stream, rule: WordRule | None = None) -> Difference | None:
+    while output.fill() & answer.fill():
+        length = min(len(output.rest), len(answer.rest))
+        if output.rest[:length] == answer.rest[:length]:
+            output.rest, answer.rest = output.rest[length:], answer.rest[length:]
+        elif not (rule and _advance_by_words(output, answer, rule)):
+            if not rule:
+                same = _common_length(output.rest, answer.rest)
+                output.rest, answer.rest = output.rest[same:], answer.rest[same:]
+            break
+    else:
+        if not output.rest and not answer.rest:
+            return None
+    return Difference(output.offset(), answer.offset())
+
+
+def _common_length(one: bytes, other: bytes) -> int:
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect.bisect_left(lengths, True, key=lambda length: one[:length] != other[:length])
+
+
+def _advance_by_words(output: Stream, answer: Stream, rule: WordRule) -> bool:
+    """Move past the words that agree. False if that stopped at a disagreement."""
+    count = min(output.rest.count(b" "), answer.rest.count(b" "))
+    if not count:  # part of a word longer than a piece, which only equal bytes can match
+        return False
+    printed, expected = output.rest.split(b" ", count), answer.rest.split(b" ", count)
+    left_over = printed.pop(), expected.pop()
+    disagreement = rule(printed, expected)
+    if disagreement is None:
+        output.rest, answer.rest = left_over
+        return True
+    for stream in (output, answer):
+        stream.rest = stream.rest.split(b" ", disagreement)[-1]
+    return False

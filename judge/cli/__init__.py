@@ -1,0 +1,54 @@
+"""The `judge` command. Each file holds one command, and imports what is heavy only when run."""
+
+import signal
+import sys
+
+import typer
+
+from judge.cli import doctor, problems, run
+from judge.cli.console import Locale, fail, tr, translate_typer
+from judge.model.messages import JudgeError, say
+
+app = typer.Typer(
+    help=tr(say("Luoshu: a competition judge and exercise grader.")),
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (run, problems, doctor):
+    app.command(module.__name__.rpartition(".")[2], help=tr(module.HELP))(module.command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"Luoshu {version('luoshu-judge')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    locale: Locale = None,
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help=tr(say("Show the version."))
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Leave through the `with` blocks, so that sandboxes and temporary folders are tidied up.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) is signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    translate_typer()
+    try:
+        app(prog_name="judge")
+    except JudgeError as error:
+        fail(error.message)
+    except Exception:  # Python's own exit status would be 1, which means "not accepted"
+        sys.excepthook(*sys.exc_info())
+        fail(say("This is a bug in Luoshu. Please report it with the lines above."))

@@ -1,0 +1,157 @@
+"""What the commands share: the reader's language, common options, printing and saving."""
+
+import contextlib
+import functools
+import gettext
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, NoReturn, TextIO
+
+import typer
+
+from judge.model import messages
+from judge.model.messages import JudgeError, Message, say
+from judge.report.ink import RED, Ink
+
+_LOCALE_VARIABLES = ("JUDGE_LOCALE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+STANDARD_OUTPUT = Path("-")
+
+# Typer looks these up through gettext; they stand here to get into the catalogue.
+_TYPER_TEXTS = (
+    say("Arguments"),
+    say("Options"),
+    say("Commands"),
+    say("required"),
+    say("default: {default}"),
+    say("Missing command."),
+    say("No such command {name!r}."),
+)
+
+
+@functools.cache
+def locale() -> messages.Locale:
+    """Read ahead of the parser, because the help texts need it first."""
+    words = [part for word in sys.argv for part in word.split("=", 1)]
+    chosen = words[words.index("--locale") + 1 :][:1] if "--locale" in words else []
+    name = next(filter(None, [*chosen, *map(os.environ.get, _LOCALE_VARIABLES)]), "")
+    return "zh" if name.lower().startswith("zh") else "en"
+
+
+def tr(message: Message) -> str:
+    return message.render(locale())
+
+
+def translate_typer() -> None:
+    os.environ["LANGUAGE"] = locale()
+    gettext.bindtextdomain("judge", messages.CATALOGUES)
+    gettext.textdomain("judge")
+
+
+def _check_locale(name: str | None) -> str | None:
+    if name and not name.lower().startswith(messages.LOCALES):
+        raise JudgeError(say("“{value}” is not one of: {choices}.", value=name, choices="en, zh"))
+    return name
+
+
+Locale = Annotated[
+    str | None,
+    typer.Option(
+        metavar="en|zh",
+        callback=_check_locale,
+        help=tr(say("The language of messages and reports. By default, the system's.")),
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=1,
+        max=256,
+        metavar="N",
+        help=tr(say("How many programs run at once. By default, one for each physical core.")),
+    ),
+]
+ProblemName = Annotated[
+    str,
+    typer.Argument(
+        metavar="PROBLEM",
+        help=tr(say("A bundled problem's name, a problem folder or its problem.yaml.")),
+    ),
+]
+SourceFile = Annotated[
+    Path, typer.Argument(metavar="SOURCE", help=tr(say("The program's source file.")))
+]
+LanguageName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help=tr(say("The programming language. By default, the extension decides."))
+    ),
+]
+Standard = Annotated[
+    str | None,
+    typer.Option("--std", metavar="VERSION", help=tr(say("The language standard, such as c++20."))),
+]
+HtmlFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help=tr(say("Write an HTML report.")))
+]
+JsonFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help=tr(say("Write the result as JSON; - is standard output."))),
+]
+
+
+def ink_for(stream: TextIO) -> Ink:
+    wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Ink(locale(), stream.isatty() and wants_colour)
+
+
+def stream_beside(*reports: Path | None) -> TextIO:
+    """Where text for people goes: out of the way of a report on standard output."""
+    return sys.stderr if STANDARD_OUTPUT in reports else sys.stdout
+
+
+def show(lines: Iterable[str], stream: TextIO) -> None:
+    encoding = stream.encoding or "utf-8"
+    text = "".join(f"{line}\n" for line in lines)
+    with contextlib.suppress(BrokenPipeError):  # piped into `head`; the exit status still counts
+        _write(stream, text.encode(encoding, "replace"))
+
+
+def _write(stream: TextIO, content: bytes) -> None:
+    with open(stream.fileno(), "wb", closefd=False) as raw:
+        raw.write(content)
+
+
+def fail(message: Message) -> NoReturn:
+    ink = ink_for(sys.stderr)
+    show([ink(say("Error:"), RED) + " " + ink(message)], sys.stderr)
+    sys.exit(2)
+
+
+def refuse_to_overwrite(reports: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    taken = set(map(os.path.realpath, inputs))
+    for report in reports:
+        if report and report != STANDARD_OUTPUT:
+            if os.path.realpath(report) in taken:
+                raise JudgeError(
+                    say(
+                        "{path} is already in use here. Give the report another name.",
+                        path=str(report),
+                    )
+                )
+            taken.add(os.path.realpath(report))
+
+
+def save(path: Path, text: str) -> None:
+    content = text.encode(errors="replace")
+    try:
+        if path == STANDARD_OUTPUT:
+            _write(sys.stdout, content)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    except OSError as error:
+        raise JudgeError.about_file(path, error) from None

@@ -1,0 +1,64 @@
+"""judge run"""
+
+from typing import Annotated
+
+import typer
+
+from judge.cli import console
+from judge.cli.console import tr
+from judge.cli.progress import live_progress
+from judge.model.messages import say
+from judge.model.verdict import Verdict
+
+HELP = say("Judge one program.")
+_EXIT_STATUS = {Verdict.AC: 0, Verdict.SKIPPED: 0, Verdict.JE: 2}  # skipped: --input, not judged
+
+
+def command(
+    problem: console.ProblemName,
+    source: console.SourceFile,
+    html: console.HtmlFile = None,
+    json: console.JsonFile = None,
+    input: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT", help=tr(say("Run this input of your own, in place of the tests."))
+        ),
+    ] = None,
+    language: console.LanguageName = None,
+    standard: console.Standard = None,
+    student: Annotated[
+        bool,
+        typer.Option(
+            "--student",
+            help=tr(say("Show only the test data that the problem's `feedback` allows.")),
+        ),
+    ] = False,
+    jobs: console.Jobs = None,
+    locale: console.Locale = None,
+) -> None:
+    from judge.api import Judge, to_html, to_json
+    from judge.report.terminal import result_lines
+
+    with live_progress() as listener, Judge(jobs=jobs, on_event=listener) as judge:
+        loaded = judge.load(problem)
+        console.refuse_to_overwrite([html, json], [source, loaded.spec])
+        result = judge.run(
+            loaded,
+            source,
+            language=language,
+            standard=standard,
+            input=input,
+            keep_accepted=bool(html),
+        )
+    if student:
+        result = result.for_student(loaded.feedback or "verdicts")
+    stream = console.stream_beside(html, json)
+    ink = console.ink_for(stream)
+    console.show(result_lines(result, ink), stream)
+    if json:
+        console.save(json, to_json(result, ink.locale))
+    if html:
+        console.save(html, to_html(result, ink.locale))
+        console.show([ink(say("Report: {path}", path=str(html)))], stream)
+    raise typer.Exit(_EXIT_STATUS.get(result.verdict, 1))

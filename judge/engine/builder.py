@@ -1,0 +1,229 @@
+"""Turns sources into programs, through the cache. A broken toolchain is never blamed on them."""
+
+import contextlib
+import shutil
+import threading
+import weakref
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge import text
+from judge.engine.compiler import EXECUTABLE, Recipe, compile_recipe
+from judge.engine.program import Allowance, Program
+from judge.engine.workshop import Workshop
+from judge.languages import elf, jvm, sources
+from judge.languages.toolchain import Toolchain, find_toolchain
+from judge.model import units
+from judge.model.data import EMPTY, Data
+from judge.model.events import Compiling
+from judge.model.language import Language, Submission
+from judge.model.messages import JudgeError, Message, say
+from judge.model.problem import LanguageTerms, Problem
+from judge.sandbox.contract import MIB
+
+_LOG, _PRODUCTS = "log", "products"
+_AMPLE = Allowance(10, 1024 * MIB, 512 * MIB, MIB)
+
+
+@dataclass(frozen=True)
+class Build:
+    program: Program | None
+    log: str = ""
+    failure: Message | None = None
+
+
+class Builder:
+    def __init__(self, workshop: Workshop, languages: Mapping[str, Language]) -> None:
+        self._workshop = workshop
+        self._languages = languages
+        self._guard = threading.Lock()
+        self._in_progress: weakref.WeakValueDictionary[str, threading.Semaphore]
+        self._in_progress = weakref.WeakValueDictionary()
+
+    def toolchain(self, language: Language) -> Toolchain:
+        return self._workshop.once(("toolchain", language.id), lambda: find_toolchain(language))
+
+    def submission(self, problem: Problem, submission: Submission, language: Language) -> Build:
+        """The caller discards the build when it has done with it."""
+        if len(submission.content) > sources.LARGEST_SOURCE:
+            limit = units.size(sources.LARGEST_SOURCE)
+            return Build(None, failure=say("The source is larger than {limit}.", limit=limit))
+        if problem.grader and language.id not in problem.grader:
+            names = ", ".join(self._languages[each].name for each in problem.grader)
+            return Build(
+                None, failure=say("This problem takes only: {languages}.", languages=names)
+            )
+        content = sources.plain_source(language, submission.content)
+        if not content.strip():
+            return Build(None, failure=say("The source file is empty."))
+        grader = {
+            path.name: sources.plain_source(language, sources.read_source(path))
+            for path in problem.grader.get(language.id, ())
+        }
+        own_name = _file_name(language, content)
+        main = next(
+            (name for name in grader if name.lower().endswith(language.extensions)), own_name
+        )
+        terms = problem.languages.get(language.id, LanguageTerms())
+        standard = sources.choose_standard(language, submission.standard or terms.standard)
+        files = {own_name: content} | grader
+        recipe = Recipe(self.toolchain(language), files, main, standard, problem.allows_stdio)
+        return self._build(submission.name, recipe, problem)
+
+    @staticmethod
+    def discard(build: Build) -> None:
+        if build.program:
+            shutil.rmtree(build.program.folder.parent, ignore_errors=True)
+
+    def reference(self, problem: Problem, path: Path) -> Program:
+        """A setter's solution, built as a submission would be."""
+
+        def build() -> Program:
+            language = sources.choose_language(self._languages, path.name, None)
+            submission = Submission(path.name, sources.read_source(path))
+            return _required(path.name, self.submission(problem, submission, language))
+
+        return self._workshop.once(("reference", problem, path), build)
+
+    def jury(self, problem: Problem, path: Path) -> Program:
+        """A checker, interactor, validator or generator, with the files that it imports."""
+
+        def build() -> Program:
+            language = sources.choose_language(self._languages, path.name, None)
+            content = sources.plain_source(language, sources.read_source(path))
+            main = _file_name(language, content, "jury")
+            files = {main: content} | sources.imported_files(language, path)
+            recipe = Recipe(self.toolchain(language), files, main, language.standard, False)
+            return _required(path.name, self._build(path.name, recipe, problem))
+
+        return self._workshop.once(("jury", problem, path), build)
+
+    def prove(self, language: Language, standard: str = "", allowance: Allowance = _AMPLE) -> None:
+        """Raise unless the language's own trivial program builds, and runs within `allowance`."""
+        standard = standard or language.standard
+
+        def build() -> Build:
+            hello = language.hello.encode()
+            main = _file_name(language, hello)
+            recipe = Recipe(self.toolchain(language), {main: hello}, main, standard, True)
+            return self._build(main, recipe, None)
+
+        def run() -> None:
+            built = self._workshop.once(("hello", language.id, standard), build)
+            detail = built.log
+            if program := built.program:
+                with self._workshop.box(program.confinement(allowance)) as box:
+                    outcome, stdout, stderr = box.run(program.command(allowance, box.path), EMPTY)
+                    if outcome.succeeded and stdout.read(0, 100).strip() == b"hello":
+                        return
+                    detail = text.visible(stderr.read(0, 400) or stdout.read(0, 400), keep="\n")
+            if allowance != _AMPLE:
+                self.prove(language, standard)
+                raise JudgeError(
+                    say(
+                        "This problem's limits are too tight for any {language} program.",
+                        language=language.name,
+                    )
+                )
+            raise JudgeError(
+                say(
+                    "{language} does not work here: even a trivial program fails. Install it"
+                    " fully, for example with: {install}\n{detail}",
+                    language=f"{language.name} {standard}".strip(),
+                    install=language.install,
+                    detail=detail[:600].strip(),
+                )
+            )
+
+        if language.hello:
+            self._workshop.once(("proof", language.id, standard, allowance), run)
+
+    def _build(self, name: str, recipe: Recipe, problem: Problem | None) -> Build:
+        workshop, key = self._workshop, recipe.key()
+        folder = workshop.new_path()
+        with self._alone_with(key):
+            if not workshop.cache.fetch(key, folder):
+                workshop.emit(Compiling(name))
+                compiled = compile_recipe(workshop, recipe, workshop.secrets(problem))
+                if compiled.products is None:
+                    if problem and not _is_hello(recipe):
+                        self.prove(recipe.toolchain.language, recipe.standard)
+                    # Not kept unless it is surely the source's fault.
+                    if compiled.over_limit or not problem or _is_hello(recipe):
+                        return _failed(compiled.log, compiled.over_limit)
+                products = (compiled.products or {}).items()
+                files = {f"{_PRODUCTS}/{path}": content for path, content in products}
+                files[_LOG] = compiled.log
+                workshop.cache.store(
+                    key, {path: Data.of(content) for path, content in files.items()}
+                )
+                for path, content in files.items():
+                    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                    (folder / path).write_bytes(content)
+        return self._load(name, key, recipe, folder, problem)
+
+    def _load(
+        self, name: str, key: str, recipe: Recipe, folder: Path, problem: Problem | None
+    ) -> Build:
+        log, products = (folder / _LOG).read_bytes(), folder / _PRODUCTS
+        if not products.is_dir():
+            return _failed(log, None)
+        main, static_bytes = recipe.main, 0
+        if recipe.toolchain.language.jvm:
+            classes = {
+                str(path.relative_to(products)): path.read_bytes()
+                for path in products.rglob("*.class")
+            }
+            found = jvm.main_class(classes, preferred=Path(main).stem)
+            if found is None:
+                return _failed(
+                    log, say("No class has a method `public static void main(String[] args)`.")
+                )
+            main = found
+        elif (executable := products / EXECUTABLE).is_file():
+            executable.chmod(0o700)
+            static_bytes = elf.static_bytes(Data.of_path(executable))
+        hidden = self._workshop.secrets(problem)
+        program = Program(
+            name, key, recipe.toolchain, products, main, recipe.flags, static_bytes, hidden
+        )
+        return Build(program, text.visible(log, keep="\n\t"))
+
+    @contextlib.contextmanager
+    def _alone_with(self, key: str) -> Iterator[None]:
+        """Of two threads with the same source, the second waits and then finds it in the cache."""
+        with self._guard:
+            turn = self._in_progress.setdefault(key, threading.Semaphore())
+        with turn:
+            yield
+
+
+def _is_hello(recipe: Recipe) -> bool:
+    return list(recipe.files.values()) == [recipe.toolchain.language.hello.encode()]
+
+
+def _file_name(language: Language, content: bytes, stem: str = "solution") -> str:
+    """Never the user's own name, which could pass for an option or hide a standard module."""
+    if language.jvm:
+        stem = jvm.public_type(content.decode(errors="replace")) or stem.capitalize()
+    return stem + language.source_suffix
+
+
+def _failed(log: bytes, reason: Message | None) -> Build:
+    return Build(
+        None, text.visible(log, keep="\n\t"), reason or say("The program does not compile.")
+    )
+
+
+def _required(name: str, build: Build) -> Program:
+    if build.program is None:
+        raise JudgeError(
+            say(
+                "The problem's own program {name} could not be built. {reason}\n{detail}",
+                name=name,
+                reason=build.failure or "",
+                detail=build.log[:2000].strip(),
+            )
+        )
+    return build.program

@@ -1,0 +1,113 @@
+"""The one engine behind every command."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from judge import cache
+from judge.engine.builder import Builder
+from judge.engine.cases import Case, Cases
+from judge.engine.checking import Checking
+from judge.engine.failures import Failure
+from judge.engine.judging import Judging, Options
+from judge.engine.jury import Jury
+from judge.engine.trial import Contestant, Showing, Trials
+from judge.engine.workshop import Workshop, host_faults, usable_cores
+from judge.languages.sources import choose_language, choose_standard
+from judge.model.data import Data
+from judge.model.events import Listener
+from judge.model.language import Language, Submission
+from judge.model.messages import JudgeError, say
+from judge.model.problem import JuryProgram, Problem, Subtask, Test
+from judge.model.result import Result, TestResult
+from judge.model.verdict import Verdict
+from judge.sandbox.contract import Wall
+
+OWN_INPUT = "--input"
+
+
+class Engine:
+    """Several threads may judge at once; they share the `jobs` workers."""
+
+    def __init__(
+        self,
+        languages: Mapping[str, Language],
+        *,
+        jobs: int | None = None,
+        cache_folder: Path | None = None,
+        walls: Collection[Wall] | None = None,
+        listener: Listener | None = None,
+    ) -> None:
+        self.languages = languages
+        store = cache.Cache(cache_folder or cache.default_folder())
+        with host_faults():
+            self.workshop = Workshop(
+                jobs or usable_cores(), store, walls, listener or (lambda _: None)
+            )
+        self.builder = Builder(self.workshop, languages)
+        self.cases = Cases(self.workshop, self.builder)
+        self.jury = Jury(self.workshop, self.builder)
+        self.checking = Checking(self.cases, self.jury)
+        self.trials = Trials(self.workshop, self.builder, self.checking)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Also ends any program that is still running."""
+        self.workshop.close()
+
+    def judge(
+        self, problem: Problem, submission: Submission, options: Options | None = None
+    ) -> Result:
+        """A fault of the host or the problem comes back as the verdict JE, and is not raised."""
+
+        def judge_test(contestant: Contestant, test: Test, showing: Showing) -> TestResult:
+            return self.trials.judge(contestant, self.cases.get(problem, test), showing)
+
+        return self._judging(problem, submission).run(problem, options or Options(), judge_test)
+
+    def try_input(self, problem: Problem, submission: Submission, input: bytes) -> Result:
+        """Run one input of the user's own, and judge it if the problem knows how."""
+        own = Test(OWN_INPUT, input, None, problem.time_s, problem.memory_bytes)
+        tested = replace(
+            problem, samples=(), subtasks=(Subtask("", Fraction(0), "sum", (), (own,)),)
+        )
+
+        def judge_test(contestant: Contestant, test: Test, _: Showing) -> TestResult:
+            case, unjudged = self._own_case(problem, test, Data.of(input))
+            return self.trials.judge(
+                contestant, case, Showing(accepted=True, at_length=True), unjudged
+            )
+
+        result = self._judging(problem, submission).run(tested, Options(), judge_test)
+        return replace(result, own_input=True, reason=result.tests[0].reason)
+
+    def _own_case(self, problem: Problem, test: Test, input: Data) -> tuple[Case, Failure | None]:
+        bare = Case(test, input, None)
+        try:
+            if objection := self.jury.objection(problem, input, ""):
+                raise JudgeError(objection)
+            if problem.answers_from:
+                return self.cases.get(problem, test), None
+        except JudgeError as error:
+            return bare, Failure(Verdict.JE, error.message)
+        known = [each for each in (*problem.samples, *problem.tests) if each.answer is not None]
+        for each in known:
+            if (case := self.cases.get(problem, each)).input == input:
+                return replace(case, test=test), None
+        uses_answers = problem.needs_answers or (known and isinstance(problem.checker, JuryProgram))
+        if uses_answers:
+            reason = say("The output was not judged: the problem has no answer for this input.")
+            return bare, Failure(Verdict.SKIPPED, reason)
+        return bare, None
+
+    def _judging(self, problem: Problem, submission: Submission) -> Judging:
+        language = choose_language(self.languages, submission.name, submission.language)
+        choose_standard(language, submission.standard)
+        return Judging(self.workshop, self.builder, self.cases, problem, submission, language)

@@ -1,0 +1,43 @@
+"""One run of a solution on one input, through stdio or the problem's named files."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from judge.engine.program import Allowance, Program
+from judge.engine.workshop import Workshop
+from judge.model.data import EMPTY, Data
+from judge.model.problem import NamedFiles
+from judge.sandbox.contract import Run
+
+
+@dataclass(frozen=True)
+class Execution:
+    run: Run
+    output: Data | None  # None if the named output file was not written
+    stdout: Data
+    stderr: Data
+    other_files: tuple[str, ...] = ()  # what it wrote in place of the named output file
+
+
+@contextlib.contextmanager
+def execute(
+    workshop: Workshop, program: Program, allowance: Allowance, input: Data, io: NamedFiles | None
+) -> Iterator[Execution]:
+    """The outputs can be read until the context ends."""
+    with workshop.box(program.confinement(allowance, input.size if io else 0)) as box:
+        if io:
+            box.put(io.input, input)
+        command = program.command(allowance, box.path)
+        run, stdout, stderr = box.run(command, input if io is None or io.stdio else EMPTY)
+        execution = Execution(run, stdout, stdout, stderr)
+        if io:
+            written = box.get(io.output)
+            if written and written.size > allowance.output_bytes and run.exceeded != "memory":
+                execution = replace(execution, run=run._replace(exceeded="stdout"))
+            if (written and written.size) or not io.stdio:
+                execution = replace(execution, output=written)
+            if written is None and not run.exceeded:
+                others = tuple(name for name in box.names() if name != io.input)
+                execution = replace(execution, other_files=others[:3])
+        yield execution

@@ -1,0 +1,86 @@
+"""A solution and an interactor, each in a sandbox of its own, joined by two pipes."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from judge.checkers.judgement import Judgement
+from judge.engine import protocols
+from judge.engine.cases import Case
+from judge.engine.jury import judgement_of, jury_error
+from judge.engine.program import Allowance, Program, jury_allowance
+from judge.engine.protocols import ANSWER, INPUT, OUTPUT
+from judge.engine.workshop import Workshop
+from judge.model.data import EMPTY, Data
+from judge.model.messages import JudgeError, say
+from judge.model.problem import Problem, Protocol
+from judge.sandbox.client import Box
+from judge.sandbox.contract import Command, Run
+
+
+@dataclass(frozen=True)
+class Interaction:
+    run: Run
+    stderr: Data
+    outcome: Judgement | JudgeError  # the interactor's
+    interactor_ended_first: bool
+    output: Data  # what a testlib interactor leaves for the checker
+
+
+@contextlib.contextmanager
+def interact(
+    workshop: Workshop,
+    problem: Problem,
+    case: Case,
+    program: Program,
+    allowance: Allowance,
+    interactor: Program,
+    protocol: Protocol,
+) -> Iterator[Interaction]:
+    # The interactor outlasts the solution, so that a deadlock ends at the solution's wall limit.
+    theirs = jury_allowance(problem)
+    theirs = replace(theirs, time_s=theirs.time_s + allowance.wall_s)
+    answer = case.answer or EMPTY
+    with (
+        workshop.box(interactor.confinement(theirs, case.input.size + answer.size)) as jury_box,
+        workshop.box(program.confinement(allowance)) as box,
+        ThreadPoolExecutor(1) as beside,
+    ):
+        jury_box.put(INPUT, case.input)
+        jury_box.put(ANSWER, answer)
+        arguments = protocols.arguments(protocol, case.test.points)
+        jury_command = interactor.command(theirs, jury_box.path, arguments)
+        to_jury, to_program = os.pipe(), os.pipe()
+        jury_side = beside.submit(_converse, jury_box, jury_command, to_jury[0], to_program[1])
+        run, stderr = _converse(
+            box, program.command(allowance, box.path), to_program[0], to_jury[1]
+        )
+        jury_run, jury_stderr = jury_side.result()
+
+        outcome: Judgement | JudgeError
+        try:
+            outcome = judgement_of(
+                jury_box, jury_run, jury_stderr, interactor, theirs, protocol, case.test.points
+            )
+        except JudgeError as error:
+            outcome = error
+        if run.exceeded == "wall" and run.cpu_s <= allowance.time_s:
+            # The solution was kept waiting. That is its own fault only if the interactor was idle.
+            if jury_run.exceeded and isinstance(outcome, JudgeError):
+                raise outcome
+            if jury_run.cpu_s > allowance.wall_s - allowance.time_s:
+                raise jury_error(interactor, say("it is too slow for this time limit."), EMPTY)
+            run = run._replace(starved=run.starved or jury_run.queued_s > allowance.time_s)
+        first = jury_run.ended_at < run.ended_at
+        yield Interaction(run, stderr, outcome, first, jury_box.get(OUTPUT) or EMPTY)
+
+
+def _converse(box: Box, command: Command, listens: int, speaks: int) -> tuple[Run, Data]:
+    """Run one side, then go on reading in its place: the other must not meet a broken pipe."""
+    with open(listens, "rb", buffering=0) as unread:
+        result = box.run_piped(command, listens, speaks)
+        while unread.read(1 << 16):
+            pass
+    return result

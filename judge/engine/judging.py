@@ -1,0 +1,181 @@
+"""Takes one submission through building, its tests in parallel, and the summary."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from judge import text
+from judge.engine import hints
+from judge.engine.builder import Build, Builder
+from judge.engine.cases import Cases
+from judge.engine.program import allowance_for
+from judge.engine.summary import summarise
+from judge.engine.trial import MARGIN, Contestant, Showing
+from judge.engine.workshop import Workshop, host_faults
+from judge.languages.sources import plain_source
+from judge.model.events import TestFinished, TestsStarted
+from judge.model.language import Language, Submission
+from judge.model.messages import JudgeError, Message, say
+from judge.model.problem import Problem, Test
+from judge.model.result import Result, Source, TestResult
+from judge.model.units import MIB
+from judge.model.verdict import Verdict
+
+_SOURCE_SHOWN = 256 << 10
+_NOT_RUNNING = (Verdict.RE, Verdict.MLE, Verdict.TLE)
+
+JudgeTest = Callable[[Contestant, Test, Showing], TestResult]
+
+
+@dataclass(frozen=True)
+class Options:
+    overrun: float = MARGIN  # stop a program after this many time limits
+    skip_dependants: bool = True  # of a subtask that failed
+    showcase: int = 0  # keep the evidence of this many first tests, even if they pass
+
+
+class Judging:
+    def __init__(
+        self,
+        workshop: Workshop,
+        builder: Builder,
+        cases: Cases,
+        problem: Problem,
+        submission: Submission,
+        language: Language,
+    ) -> None:
+        self._workshop = workshop
+        self._builder = builder
+        self._cases = cases
+        self._problem = problem
+        self._submission = submission
+        self._language = language
+        shown = plain_source(language, submission.content[:_SOURCE_SHOWN])
+        self._source = Source(
+            name=text.visible(submission.name),
+            language=language.id,
+            language_name=language.name,
+            lexer=language.lexer,
+            text=text.visible(shown, keep="\n\t\u3000"),
+        )
+
+    def run(self, tested: Problem, options: Options, judge_test: JudgeTest) -> Result:
+        """`tested` is the problem, or a copy of it with other tests."""
+        workshop, problem = self._workshop, self._problem
+        build = Build(None)
+        try:
+            walls = workshop.walls()
+            building = workshop.workers.submit(self._build)
+            if tested is problem:
+                self._cases.prefetch(problem)
+            build = building.result()
+            version = self._builder.toolchain(self._language).version
+            self._source = replace(self._source, toolchain=version)
+            result = self._judged(tested, build, options, judge_test)
+        except JudgeError as error:
+            return self._all(tested, Verdict.JE, error.message)
+        finally:
+            self._builder.discard(build)
+        return replace(result, compiler_output=build.log, walls=walls)
+
+    def _build(self) -> Build:
+        with host_faults():
+            return self._builder.submission(self._problem, self._submission, self._language)
+
+    def _judged(
+        self, tested: Problem, build: Build, options: Options, judge_test: JudgeTest
+    ) -> Result:
+        if build.program is None:
+            assert build.failure
+            return replace(
+                self._all(tested, Verdict.CE, build.failure),
+                notes=tuple(hints.from_compiler(build.log)),
+            )
+        code = self._source.text
+        contestant = Contestant(
+            self._problem, build.program, options.overrun, hints.has_void_main(self._language, code)
+        )
+        samples, tests = self._run_tests(tested, contestant, options, judge_test)
+        if not any(test.credit for test in (*samples, *tests)):
+            self._rule_out_toolchain(tested, tests)
+        result = summarise(tested, self._source, tests)
+        accepted = result.verdict is Verdict.AC
+        notes = (
+            *hints.from_source(self._problem, self._language, code, accepted),
+            *hints.from_build(
+                build.program, int(max(test.memory_limit_mib for test in tests) * MIB)
+            ),
+            *(() if accepted else hints.from_compiler(build.log)),
+        )
+        return replace(result, samples=tuple(samples), notes=notes)
+
+    def _run_tests(
+        self, tested: Problem, contestant: Contestant, options: Options, judge_test: JudgeTest
+    ) -> tuple[list[TestResult], list[TestResult]]:
+        emit = self._workshop.emit
+        emit(TestsStarted(len(tested.samples) + len(tested.tests)))
+        started: dict[str, Future[TestResult]] = {}
+
+        def judge(test: Test, showing: Showing, blocker: str | None) -> TestResult:
+            if blocker is not None:
+                reason = say("Not run, because the subtask {name} did not pass.", name=blocker)
+                result = self._not_run(test, Verdict.SKIPPED, reason)
+            else:
+                try:
+                    with host_faults():
+                        result = judge_test(contestant, test, showing)
+                except JudgeError as error:
+                    result = self._not_run(test, Verdict.JE, error.message)
+            emit(TestFinished(result))
+            return result
+
+        def start(tests: tuple[Test, ...], blocker: str | None = None) -> None:
+            for test in tests:
+                showing = Showing(accepted=len(started) < options.showcase)
+                started[test.name] = self._workshop.workers.submit(judge, test, showing, blocker)
+
+        def passed(name: str) -> bool:
+            return all(started[test.name].result().credit == Fraction(1) for test in members[name])
+
+        members = {subtask.name: subtask.tests for subtask in tested.subtasks}
+        waiting = [each for each in tested.subtasks if each.requires and options.skip_dependants]
+        start(tested.samples)
+        for subtask in tested.subtasks:
+            if not (subtask.requires and options.skip_dependants):
+                start(subtask.tests)
+        for subtask in waiting:
+            start(
+                subtask.tests, next((name for name in subtask.requires if not passed(name)), None)
+            )
+        return (
+            [started[test.name].result() for test in tested.samples],
+            [started[test.name].result() for test in tested.tests],
+        )
+
+    def _rule_out_toolchain(self, tested: Problem, results: list[TestResult]) -> None:
+        """Before a zero for never getting going, see that any program of this language could."""
+        pairs = zip(tested.tests, results, strict=True)
+        test = next((test for test, result in pairs if result.verdict in _NOT_RUNNING), None)
+        if test:
+            allowance = allowance_for(self._problem, test, self._language, None, MARGIN)
+            with host_faults():
+                self._workshop.workers.submit(
+                    self._builder.prove, self._language, "", allowance
+                ).result()
+
+    def _all(self, tested: Problem, verdict: Verdict, reason: Message) -> Result:
+        return summarise(
+            tested, self._source, [self._not_run(test, verdict, reason) for test in tested.tests]
+        )
+
+    def _not_run(self, test: Test, verdict: Verdict, reason: Message) -> TestResult:
+        allowance = allowance_for(self._problem, test, self._language, None, MARGIN)
+        return TestResult(
+            name=test.name,
+            subtask=test.subtask,
+            verdict=verdict,
+            reason=reason,
+            time_limit_s=allowance.time_s,
+            memory_limit_mib=allowance.memory_bytes / MIB,
+        )

@@ -1,0 +1,113 @@
+"""The conventions by which other judges' checkers and interactors are called, and answer."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from judge import text
+from judge.checkers.judgement import CORRECT, Judgement
+from judge.model.messages import Message, say
+from judge.model.problem import Protocol
+
+INPUT, OUTPUT, ANSWER = "input", "output", "answer"
+_SCORE, _MESSAGE = "score", "message"
+_NUMBER = rb"[+-]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?"
+_LONGEST_MESSAGE = 500
+
+
+class ProtocolError(Exception):
+    """The jury's program answered in a way that its protocol does not allow."""
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+
+
+@dataclass(frozen=True)
+class Reply:
+    exit_code: int
+    stderr: bytes
+    read: Callable[[str], bytes | None]  # the start of a file that it wrote
+    points: Fraction  # what the test is worth
+
+
+def _lemon_full_score(points: Fraction) -> int:
+    return int(points) if points.denominator == 1 and points else 100
+
+
+def arguments(protocol: Protocol, points: Fraction) -> tuple[str, ...]:
+    """The same for a checker and an interactor; testlib's interactor writes OUTPUT itself."""
+    match protocol:
+        case "testlib":
+            return INPUT, OUTPUT, ANSWER
+        case "kattis":
+            return INPUT, ANSWER, "./"
+        case "lemon":
+            return INPUT, OUTPUT, ANSWER, str(_lemon_full_score(points)), _SCORE, _MESSAGE
+
+
+def interpret(protocol: Protocol, reply: Reply) -> Judgement:
+    credit, said = {"testlib": _testlib, "kattis": _kattis, "lemon": _lemon}[protocol](reply)
+    if not 0 <= credit <= 1:
+        raise ProtocolError(
+            say("it gave {percent}% of the test's points", percent=f"{float(credit * 100):g}")
+        )
+    if said.strip():
+        return Judgement(credit, say("{text}", text=one_line(said)))
+    if credit == 1:
+        return CORRECT
+    if credit:
+        return Judgement(
+            credit,
+            say("The output earns {percent}% of the points.", percent=f"{float(credit * 100):g}"),
+        )
+    return Judgement(credit, say("The checker rejected the output."))
+
+
+def one_line(said: bytes) -> str:
+    return text.quote(b" ".join(said[: 8 * _LONGEST_MESSAGE].split()), _LONGEST_MESSAGE)
+
+
+def _number(content: bytes | None) -> Fraction:
+    words = (content or b"").split()
+    if not words or not re.fullmatch(_NUMBER, words[0]):
+        raise ProtocolError(say("it wrote no score that can be read"))
+    return Fraction(words[0].decode())
+
+
+def _unexpected(reply: Reply) -> ProtocolError:
+    return ProtocolError(say("it ended with exit status {status}", status=reply.exit_code))
+
+
+def _testlib(reply: Reply) -> tuple[Fraction, bytes]:
+    # _pc(N) exits with N, or with 50 + N under TESTSYS, which may look like any other outcome.
+    partial = re.search(rb"^partially correct \((\d{1,9})\)", reply.stderr, re.MULTILINE)
+    if partial and reply.exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
+        return Fraction(int(partial[1]), 100), reply.stderr
+    if reply.exit_code == 7:
+        points = re.search(rb"^points (\S+)", reply.stderr, re.MULTILINE)
+        return _number(points[1] if points else None), reply.stderr
+    if reply.exit_code in (0, 1, 2, 4, 8):
+        return Fraction(reply.exit_code == 0), reply.stderr
+    raise _unexpected(reply)
+
+
+def _kattis(reply: Reply) -> tuple[Fraction, bytes]:
+    if reply.exit_code not in (42, 43):
+        raise _unexpected(reply)
+    said = reply.read("judgemessage.txt") or reply.read("teammessage.txt") or reply.stderr
+    if reply.exit_code == 43:
+        return Fraction(0), said
+    if (multiplier := reply.read("score_multiplier.txt")) is not None:
+        return _number(multiplier), said
+    if (score := reply.read("score.txt")) is not None and reply.points:
+        return _number(score) / reply.points, said
+    return Fraction(1), said
+
+
+def _lemon(reply: Reply) -> tuple[Fraction, bytes]:
+    if reply.exit_code:
+        raise _unexpected(reply)
+    return _number(reply.read(_SCORE)) / _lemon_full_score(reply.points), reply.read(
+        _MESSAGE
+    ) or b""

@@ -1,0 +1,111 @@
+"""Source files: their language, their text, and the files that a setter's program pulls in."""
+
+import codecs
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePath
+
+from judge import text
+from judge.model.language import Language
+from judge.model.messages import JudgeError, say
+
+LARGEST_SOURCE = 4 << 20
+
+
+def choose_language(languages: Mapping[str, Language], name: str, chosen: str | None) -> Language:
+    if chosen is not None:
+        for language in languages.values():
+            if chosen.lower() in (language.id, language.name.lower()):
+                return language
+        raise JudgeError(
+            say(
+                "There is no language called “{name}”. The languages are: {known}.",
+                name=chosen,
+                known=", ".join(languages),
+            )
+        )
+    extension = PurePath(name).suffix.lower()
+    # Backwards, so that a language which the user has added wins an extension.
+    for language in reversed(list(languages.values())):
+        if extension in language.extensions:
+            return language
+    raise JudgeError(
+        say(
+            "Cannot tell the language of {name} from its extension. Rename it, or choose one with"
+            " --language: {known}.",
+            name=name,
+            known=", ".join(languages),
+        )
+    )
+
+
+def choose_standard(language: Language, chosen: str | None) -> str:
+    """Takes 20, c++20 and gnu++20 alike."""
+    if not chosen:
+        return language.standard
+    standard = re.sub(r"^(?:c|gnu)(?:\+\+)?", "", chosen.lower())
+    if standard not in language.standards:
+        raise JudgeError(
+            say(
+                "{language} has no standard “{standard}”. It has: {known}.",
+                language=language.name,
+                standard=chosen,
+                known=", ".join(language.standards) or "-",
+            )
+        )
+    return standard
+
+
+def plain_source(language: Language, content: bytes) -> bytes:
+    """As UTF-8 with LF line ends. What is not text goes to the compiler as it is."""
+    decoded = text.decode(content, _declared_encoding(language, content))
+    return content if decoded is None else decoded.encode(errors="replace")
+
+
+def _declared_encoding(language: Language, content: bytes) -> str | None:
+    """Editors save as UTF-8 or GBK whatever the file declares, so those claims prove nothing."""
+    pattern = language.declared_encoding.encode()
+    declared = re.match(pattern, content[:1000]) if pattern else None
+    if not declared:
+        return None
+    try:
+        name = codecs.lookup(declared[1].decode()).name
+        b"probe".decode(name)
+    except (LookupError, UnicodeError):
+        return None
+    return None if name.startswith(("utf", "gb", "ascii")) else name
+
+
+def read_source(path: Path) -> bytes:
+    """Reads just past the size limit, so that a huge file is refused without being loaded."""
+    try:
+        with path.open("rb") as file:
+            return file.read(LARGEST_SOURCE + 1)
+    except OSError as error:
+        raise JudgeError.about_file(path, error) from None
+
+
+def imported_files(language: Language, path: Path) -> dict[str, bytes]:
+    """The headers or modules beside a setter's program, or on JUDGE_INCLUDE, that it uses."""
+    search = [Path(each) for each in os.environ.get("JUDGE_INCLUDE", "").split(os.pathsep) if each]
+    found: dict[str, bytes] = {}
+    pending = [plain_source(language, read_source(path))] if language.imports else []
+    while pending:
+        for match in re.finditer(language.imports.encode(), pending.pop(), re.MULTILINE):
+            name = os.fsdecode(match[match.lastindex or 0]) + language.import_suffix
+            candidates = [folder / name for folder in (path.parent, *search)]
+            file = next((each for each in candidates if each.is_file()), None)
+            if file and file != path and name not in found and "/" not in name:
+                found[name] = plain_source(language, read_source(file))
+                pending.append(found[name])
+            elif not file and name == "testlib.h":
+                raise JudgeError(
+                    say(
+                        "{program} needs testlib.h. Put that file in {folder}, or in a folder"
+                        " named by JUDGE_INCLUDE.",
+                        program=path.name,
+                        folder=str(path.parent),
+                    )
+                )
+    return found

@@ -1,0 +1,1 @@
+"""Renders results: for the terminal, as HTML and as JSON."""

@@ -1,0 +1,59 @@
+"""Self-contained HTML pages: no script, font or image is fetched."""
+
+import functools
+from pathlib import Path
+
+import jinja2
+import pygments
+from markupsafe import Markup
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.lexers.special import TextLexer
+from pygments.util import ClassNotFound
+
+from judge.model import units
+from judge.model.messages import Locale, Message, in_locale, say
+from judge.model.result import Result, Source, points_text
+
+_HIGHLIGHTED = 100_000  # characters; some lexers slow down badly on large odd inputs
+
+
+@functools.cache
+def environment(locale: Locale) -> jinja2.Environment:
+    def show(value: object) -> object:
+        return value.render(locale) if isinstance(value, Message) else value
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=show,
+    )
+    templates.globals.update(say=say, locale=locale)
+    templates.filters.update(
+        seconds=units.seconds,
+        mebibytes=units.mebibytes,
+        size=units.size,
+        points=points_text,
+        highlighted=_highlighted,
+        localised=functools.partial(in_locale, locale=locale),
+    )
+    return templates
+
+
+def result_page(result: Result, locale: Locale) -> str:
+    return environment(locale).get_template("result.html").render(result=result)
+
+
+def _highlighted(source: Source) -> list[Markup]:
+    """One piece of markup a line."""
+    try:
+        name = source.lexer if len(source.text) <= _HIGHLIGHTED else "text"
+        lexer = get_lexer_by_name(name, stripnl=False)
+    except ClassNotFound:
+        lexer = TextLexer(stripnl=False)
+    html = pygments.highlight(source.text, lexer, HtmlFormatter(nowrap=True))
+    return [Markup(line) for line in html.removesuffix("\n").split("\n")]

@@ -1,0 +1,40 @@
+"""Results as JSON, and back. docs/results.md describes the format."""
+
+import functools
+import json
+from typing import Any
+
+import pydantic
+
+from judge.model.messages import JudgeError, Locale, say
+from judge.model.result import Result
+
+FORMAT = 1
+
+
+@functools.cache
+def _adapter() -> pydantic.TypeAdapter[Result]:
+    return pydantic.TypeAdapter(Result)
+
+
+def as_mapping(result: Result, locale: Locale) -> dict[str, Any]:
+    """`message` is `reason` in the reader's language; `reason` can still be put in the other."""
+    mapping = _adapter().dump_python(result, mode="json")
+    for key, tests in (("tests", result.tests), ("samples", result.samples)):
+        for entry, test in zip(mapping[key], tests, strict=True):
+            entry["message"] = test.reason.render(locale)
+    return {"format": FORMAT, **mapping, "message": result.reason.render(locale)}
+
+
+def to_json(result: Result, locale: Locale = "en") -> str:
+    return json.dumps(as_mapping(result, locale), ensure_ascii=False) + "\n"
+
+
+def from_json(text: str | bytes) -> Result:
+    try:
+        mapping = json.loads(text)
+        if mapping["format"] == FORMAT:
+            return _adapter().validate_python(mapping)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise JudgeError(say("This is not a Luoshu result in format {format}.", format=FORMAT))

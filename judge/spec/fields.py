@@ -1,0 +1,205 @@
+"""The kinds of value that a spec holds, each converted from the text that was typed."""
+
+import difflib
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
+
+from judge.model.messages import Message, say
+
+_NUMBER = r"(\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})"
+_TIME_UNITS = {"ms": 0.001, "毫秒": 0.001, "s": 1, "sec": 1, "second": 1, "seconds": 1, "秒": 1}
+_SIZE_UNITS = {
+    letter + suffix: 1 << shift
+    for letter, shift in (("k", 10), ("m", 20), ("g", 30))
+    for suffix in ("", "b", "ib")
+} | {"b": 1}
+_LONGEST_S = 3600
+_LARGEST_BYTES = 1 << 40
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class InvalidError(ValueError):
+    """Raised by a validator. `key` points inside the mapping that is being checked."""
+
+    def __init__(self, message: Message, key: str | None = None) -> None:
+        self.message = message
+        self.key = key
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    return next(iter(difflib.get_close_matches(word[:100].lower(), list(choices), 1, 0)), "")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, value: object) -> object:
+        if isinstance(value, dict):
+            known = cls.model_fields
+            for key in value:
+                if key not in known:
+                    cause = say(
+                        "unknown key “{key}”. Did you mean “{nearest}”?",
+                        key=key[:100],
+                        nearest=nearest(key, known),
+                    )
+                    raise InvalidError(cause, key)
+        return value
+
+
+def scalar(convert: Callable[[str], object]) -> PlainValidator:
+    def validate(value: object) -> object:
+        if not isinstance(value, str):
+            raise InvalidError(say("this must be a single value, not a list or a mapping."))
+        return convert(value.strip())
+
+    return PlainValidator(validate)
+
+
+def shorthand(expand: Callable[[Any], object], accepted: object) -> BeforeValidator:
+    """Rewrites a short form as the full one. `accepted` is the type of both, for editors."""
+    return BeforeValidator(expand, json_schema_input_type=accepted)
+
+
+def as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def choose(word: str, choices: Collection[str]) -> str:
+    for choice in choices:
+        if word.lower() == choice.lower():
+            return choice
+    raise InvalidError(
+        say("“{value}” is not one of: {choices}.", value=word[:100], choices=", ".join(choices))
+    )
+
+
+def _quantity(typed: str, units: dict[str, float] | dict[str, int]) -> float | None:
+    found = re.fullmatch(_NUMBER + r"\s*(\D+)", typed)
+    return (
+        float(found[1]) * units[found[2].lower()] if found and found[2].lower() in units else None
+    )
+
+
+def _seconds(typed: str) -> float:
+    value = _quantity(typed, _TIME_UNITS)
+    if value is None or not 0.001 <= value <= _LONGEST_S:
+        raise InvalidError(
+            say(
+                "“{value}” is not a time from 1ms to 3600s. Write it with its unit, like 1s"
+                " or 500ms.",
+                value=typed[:100],
+            )
+        )
+    return round(value, 6)
+
+
+def _bytes(typed: str, least: int = 1) -> int:
+    value = _quantity(typed, _SIZE_UNITS)
+    if value is None or not least <= value <= _LARGEST_BYTES:
+        raise InvalidError(
+            say("“{value}” is not a size. Write it with its unit, like 256MB.", value=typed[:100])
+        )
+    return int(value)
+
+
+def _fraction(typed: str) -> Fraction:
+    if not re.fullmatch(_NUMBER + r"|\d{1,12}/[1-9]\d{0,11}", typed):
+        raise InvalidError(say("“{value}” is not a number of 0 or more.", value=typed[:100]))
+    return Fraction(typed)
+
+
+def _factor(typed: str) -> float:
+    if not 0.01 <= (value := _fraction(typed)) <= 100:
+        raise InvalidError(say("“{value}” is not a number from 0.01 to 100.", value=typed))
+    return float(value)
+
+
+def _count(typed: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,4}", typed):
+        raise InvalidError(
+            say("“{value}” is not a whole number from 1 to 99999.", value=typed[:100])
+        )
+    return int(typed)
+
+
+def _tolerance(typed: str) -> str:
+    if not re.fullmatch(_NUMBER + r"([eE][+-]?\d{1,2})?", typed, re.ASCII) or Decimal(typed) > 1:
+        raise InvalidError(
+            say("“{value}” is not a tolerance from 0 to 1, like 1e-6.", value=typed[:100])
+        )
+    return typed
+
+
+def _file_name(typed: str) -> str:
+    if typed in ("", ".", "..") or re.search(r"[/\\\0]", typed) or len(typed.encode()) > 200:
+        raise InvalidError(say("“{value}” is not a plain file name.", value=typed[:100]))
+    return typed
+
+
+def _words(typed: str) -> tuple[str, ...]:
+    try:
+        words = tuple(shlex.split(typed))
+    except ValueError:
+        words = ()
+    if not words or "\0" in typed or len(typed) > 10_000:
+        raise InvalidError(
+            say("“{value}” is not a command. Is a quote left open?", value=typed[:100])
+        )
+    return words
+
+
+def _pattern(typed: str) -> str:
+    try:
+        re.compile(typed.encode())
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InvalidError(
+            say("this is not a regular expression ({detail}).", detail=str(error))
+        ) from None
+    return typed
+
+
+def options(choices: Collection[str]) -> PlainValidator:
+    """For a Literal, whatever its letter case."""
+    return scalar(lambda word: choose(word, choices))
+
+
+def enum_schema(choices: Collection[str]) -> WithJsonSchema:
+    return WithJsonSchema({"enum": list(choices)})
+
+
+def _schema(*types: str, **more: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": list(types) if len(types) > 1 else types[0], **more})
+
+
+# An editor's YAML parser does convert scalars, so what is text to us may be a number to it.
+Text = Annotated[str, _schema("string", "number", "boolean", "null")]
+Seconds = Annotated[float, scalar(_seconds), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
+Bytes = Annotated[int, scalar(_bytes), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
+BytesOrZero = Annotated[int, scalar(lambda typed: _bytes(typed, least=0)), _schema("string")]
+Amount = Annotated[Fraction, scalar(_fraction), _schema("number", "string")]
+Factor = Annotated[float, scalar(_factor), _schema("number")]
+Count = Annotated[int, scalar(_count), _schema("integer")]
+Tolerance = Annotated[str, scalar(_tolerance), _schema("number", "string")]
+Flag = Annotated[
+    bool, scalar(lambda word: _TRUTH[choose(word, _TRUTH)]), _schema("boolean", "string")
+]
+FileName = Annotated[str, scalar(_file_name), _schema("string")]
+Words = Annotated[tuple[str, ...], scalar(_words), _schema("string")]
+Pattern = Annotated[str, scalar(_pattern), _schema("string")]
+Texts = Annotated[tuple[Text, ...], shorthand(as_list, Text | list[Text])]

@@ -1,0 +1,204 @@
+"""Finds a problem by name or path, and builds a `Problem` from its spec."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import pydantic
+
+from judge.languages.sources import choose_language, choose_standard
+from judge.model.language import Language
+from judge.model.messages import JudgeError, say
+from judge.model.problem import (
+    Checker,
+    Comparison,
+    JuryProgram,
+    LanguageTerms,
+    MagicVerifier,
+    NamedFiles,
+    Problem,
+    Solution,
+    Validator,
+)
+from judge.spec.document import Document, Place, read_document
+from judge.spec.fields import nearest
+from judge.spec.folder import Folder
+from judge.spec.schema import FORMAT, ProblemSpec, SolutionSpec
+from judge.spec.tests import DEFAULT_MEMORY_BYTES, DEFAULT_TIME_S, TestReader
+
+SPEC_NAME = "problem.yaml"
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries problems/ and reference/ inside the package; a checkout has them beside it.
+BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+_SCHEMA = pydantic.TypeAdapter(ProblemSpec)
+
+
+def bundled_problems() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(BUNDLE.glob(f"problems/*/{SPEC_NAME}"))}
+
+
+def find_spec(name: str | Path) -> Path:
+    """A folder or file of the user's comes before a bundled problem of the same name."""
+    path, bundled = Path(name), bundled_problems()
+    if os.path.isfile(path / SPEC_NAME):
+        return path / SPEC_NAME
+    if os.path.isfile(path) and (path.suffix or str(name) not in bundled):
+        return path
+    if str(name) in bundled:
+        return bundled[str(name)]
+    if os.path.isdir(path):
+        raise JudgeError(say("The folder {folder} holds no problem.yaml.", folder=str(name)))
+    raise JudgeError(
+        say(
+            "“{name}” is not a problem's folder, file or bundled name. The nearest bundled"
+            " problem is {nearest}; `judge problems` lists them all.",
+            name=str(name),
+            nearest=nearest(path.name, bundled),
+        )
+    )
+
+
+def read_problem(path: Path, languages: Mapping[str, Language]) -> Problem:
+    document = read_document(path)
+    declared = document.value.get("format") if isinstance(document.value, dict) else None
+    if declared not in (None, str(FORMAT)):  # before any key of a later format is called unknown
+        cause = say(
+            "this release reads format {known}, not “{found}”. Upgrade Luoshu.",
+            known=FORMAT,
+            found=str(declared)[:20],
+        )
+        raise document.error(("format",), cause)
+    return _ProblemReader(document, languages).read()
+
+
+class _ProblemReader:
+    def __init__(self, document: Document, languages: Mapping[str, Language]) -> None:
+        self._document = document
+        self._languages = languages
+        self._spec = document.validate(_SCHEMA)
+        self._folder = Folder(document)
+        self._tests = TestReader(self._spec, document, self._folder)
+
+    def read(self) -> Problem:
+        spec, folder = self._spec, self._folder
+        path = self._document.path.resolve()
+        name = folder.path.name if path.stem.lower() == "problem" else path.stem
+        checker = self._checker()
+        subtasks = self._tests.subtasks()
+        problem = Problem(
+            name=name,
+            spec=path,
+            title=spec.title or {"en": name},
+            statement={
+                key: folder.file(file, ("statement", key)) for key, file in spec.statement.items()
+            },
+            notes={key: folder.file(file, ("notes", key)) for key, file in spec.notes.items()},
+            time_s=spec.time or DEFAULT_TIME_S,
+            memory_bytes=spec.memory or DEFAULT_MEMORY_BYTES,
+            output_bytes=spec.output_limit,
+            jury_time_s=spec.jury_time,
+            languages=dict(map(self._language_terms, spec.languages)),
+            io=NamedFiles(spec.io.input, spec.io.output, spec.io.stdio) if spec.io else None,
+            binary=spec.binary,
+            checker=checker,
+            interactor=self._interactor(),
+            validators=tuple(
+                Validator(
+                    self._program(each.program[0], ("validator", index)),
+                    each.program[1:],
+                    each.protocol,
+                )
+                for index, each in enumerate(spec.validator)
+            ),
+            grader={
+                self._language(key, ("grader", key)).id: tuple(
+                    folder.file(file, ("grader", key)) for file in files
+                )
+                for key, files in spec.grader.items()
+            },
+            answers_from=self._program(spec.answers_from, ("answers_from",))
+            if spec.answers_from
+            else None,
+            square=checker.kind if isinstance(checker, MagicVerifier) else spec.square,
+            ignore_prompts=spec.ignore_prompts,
+            feedback=spec.feedback,
+            samples=self._tests.samples(),
+            subtasks=subtasks,
+            solutions=tuple(self._solution(name, each) for name, each in spec.solutions.items()),
+            private_folders=tuple(folder.used),  # last: complete only now
+        )
+        self._require_answers(problem)
+        return problem
+
+    def _language(self, chosen: str | None, place: Place, file_name: str = "") -> Language:
+        try:
+            return choose_language(self._languages, file_name, chosen)
+        except JudgeError as error:
+            raise self._document.error(place, error.message) from None
+
+    def _program(self, typed: str, place: Place, language: str | None = None) -> Path:
+        path = self._folder.file(typed, place)
+        self._language(language, place, path.name)
+        return path
+
+    def _checker(self) -> Checker:
+        spec = self._spec.checker
+        if spec is None:
+            return Comparison("lines")
+        if spec.program is not None:
+            return JuryProgram(self._program(spec.program, ("checker", "program")), spec.protocol)
+        if spec.magic:
+            return MagicVerifier(spec.magic)
+        if spec.float:
+            return Comparison("float", tolerance=spec.float)
+        return Comparison(spec.rule, synonyms=tuple(spec.synonyms))
+
+    def _interactor(self) -> JuryProgram | None:
+        spec = self._spec.interactor
+        if spec is None:
+            return None
+        return JuryProgram(self._program(spec.program, ("interactor", "program")), spec.protocol)
+
+    def _language_terms(self, key: str) -> tuple[str, LanguageTerms]:
+        """As a factor and an allowance, so that they carry over to a subtask's or test's limits."""
+        spec, own = self._spec, self._spec.languages[key]
+        language = self._language(key, ("languages", key))
+        try:
+            standard = own.standard and choose_standard(language, own.standard)
+        except JudgeError as error:
+            raise self._document.error(("languages", key, "standard"), error.message) from None
+        return language.id, LanguageTerms(
+            time_factor=own.time and own.time / (spec.time or DEFAULT_TIME_S),
+            extra_memory_bytes=own.memory and own.memory - (spec.memory or DEFAULT_MEMORY_BYTES),
+            standard=standard,
+        )
+
+    def _solution(self, name: str, spec: SolutionSpec) -> Solution:
+        place = ("solutions", name)
+        parts = dict(spec.model_extra or {})
+        for part in parts:
+            if part not in self._tests.places:
+                cause = say(
+                    "no subtask or test is called “{name}”. Did you mean “{nearest}”?",
+                    name=part,
+                    nearest=nearest(part, [*self._tests.places, *SolutionSpec.model_fields]),
+                )
+                raise self._document.error((*place, part), cause)
+        if not (parts or spec.verdict or spec.others or spec.score is not None):
+            raise self._document.error(
+                place, say("declare a verdict or a score for this solution.")
+            )
+        path = self._program(name, place, spec.language)
+        return Solution(name, path, spec.language, spec.verdict, spec.score, parts, spec.others)
+
+    def _require_answers(self, problem: Problem) -> None:
+        if not problem.needs_answers or problem.answers_from:
+            return
+        for test in (*problem.tests, *problem.samples):
+            if test.answer is None:
+                cause = say(
+                    "the test “{name}” has no answer. Give `answer`, a .ans or .out file, or"
+                    " `answers_from`.",
+                    name=test.name,
+                )
+                raise self._document.error(self._tests.places[test.name], cause)

@@ -1,0 +1,259 @@
+"""The keys of problem.yaml. docs/spec.md is the manual; each docstring here is an editor's hint."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import ConfigDict, model_validator
+
+from judge.model.messages import LOCALES, Locale, say
+from judge.model.problem import Feedback, Protocol, Scoring, SquareKind
+from judge.model.verdict import Verdict
+from judge.spec import fields
+from judge.spec.fields import (
+    Amount,
+    Bytes,
+    Count,
+    FileName,
+    Flag,
+    InvalidError,
+    Seconds,
+    Section,
+    Text,
+    Texts,
+    Tolerance,
+    Words,
+    enum_schema,
+    options,
+    shorthand,
+)
+
+FORMAT = 1
+_DECLARABLE = ("AC", "PARTIAL", "WA", "TLE", "MLE", "OLE", "RE", "CE")
+_RULES = ("lines", "exact", "tokens")
+_EXIT_PROTOCOLS = ("testlib", "kattis")
+
+
+def _by_locale(value: object) -> object:
+    return {"en": value} if isinstance(value, str) else value
+
+
+def _checker(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    match fields.choose(value, (*_RULES, "float", "magic")):
+        case "float":
+            return {"float": "1e-6"}
+        case "magic":
+            return {"magic": "normal"}
+        case rule:
+            return {"rule": rule}
+
+
+def _declaration(value: object) -> object:
+    if isinstance(value, dict):
+        return value
+    return {"score" if isinstance(value, str) and value[:1].isdigit() else "verdict": value}
+
+
+LocaleName = Annotated[Locale, options(LOCALES), enum_schema(LOCALES)]
+Localised = Annotated[dict[LocaleName, Text], shorthand(_by_locale, Text | dict[Locale, Text])]
+Kind = Annotated[SquareKind, options(get_args(SquareKind)), enum_schema(get_args(SquareKind))]
+ExitProtocol = Annotated[
+    Literal["testlib", "kattis"], options(_EXIT_PROTOCOLS), enum_schema(_EXIT_PROTOCOLS)
+]
+OneVerdict = Annotated[
+    Verdict,
+    fields.scalar(lambda word: Verdict(fields.choose(word, _DECLARABLE))),
+    enum_schema(_DECLARABLE),
+]
+Verdicts = Annotated[
+    tuple[OneVerdict, ...], shorthand(fields.as_list, OneVerdict | list[OneVerdict])
+]
+
+
+class Keys(Section):
+    def given(self, *keys: str) -> list[str]:
+        return [key for key in keys if key in self.model_fields_set]
+
+    def at_most_one(self, *keys: str) -> None:
+        if len(given := self.given(*keys)) > 1:
+            cause = say("give “{one}” or “{other}”, not both.", one=given[0], other=given[1])
+            raise InvalidError(cause, given[1])
+
+    def exactly_one(self, *keys: str) -> None:
+        self.at_most_one(*keys)
+        if not self.given(*keys):
+            raise InvalidError(say("one of these keys is needed: {keys}.", keys=", ".join(keys)))
+
+    def only_with(self, key: str, needed: str) -> None:
+        if self.given(key) and not self.given(needed):
+            raise InvalidError(
+                say("“{key}” goes only with “{needed}”.", key=key, needed=needed), key
+            )
+
+
+class Limited(Keys):
+    time: Seconds | None = None
+    memory: Bytes | None = None
+
+
+class TestSpec(Limited):
+    """One test, or several from `files` or from `generate` with `count`."""
+
+    name: Text | None = None
+    input: Text | None = None
+    input_file: Text | None = None
+    files: Text | None = None
+    generate: Words | None = None
+    count: Count = 1
+    answer: Text | None = None
+    answer_file: Text | None = None
+    points: Amount | None = None
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        self.exactly_one("input", "input_file", "files", "generate")
+        self.at_most_one("files", "count", "answer", "answer_file")
+        self.at_most_one("files", "name")
+        self.only_with("count", "generate")
+        words = " ".join(self.generate or ())
+        if self.count > 1 and "{seed}" not in words and "{index}" not in words:
+            cause = say(
+                "without {{seed}} or {{index}} in the command, all these tests are the same."
+            )
+            raise InvalidError(cause, "count")
+        return self
+
+
+class SubtaskSpec(Limited):
+    """A group of tests with its own points."""
+
+    name: Text
+    points: Amount | None = None
+    scoring: Annotated[Scoring, options(get_args(Scoring)), enum_schema(get_args(Scoring))] = "min"
+    requires: Texts = ()
+    tests: list[TestSpec]
+
+
+class FilesSpec(Keys):
+    """Named files in place of stdin and stdout; with `stdio`, either."""
+
+    input: FileName
+    output: FileName
+    stdio: Flag = False
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        if self.input == self.output:
+            raise InvalidError(say("the input and output files need different names."), "output")
+        return self
+
+
+class CheckerSpec(Keys):
+    """How an output is judged."""
+
+    rule: Annotated[Literal["lines", "exact", "tokens"], options(_RULES), enum_schema(_RULES)] = (
+        "lines"
+    )
+    synonyms: list[Texts] = []
+    float: Tolerance | None = None
+    magic: Kind | None = None
+    program: Text | None = None
+    protocol: Annotated[Protocol, options(get_args(Protocol)), enum_schema(get_args(Protocol))] = (
+        "testlib"
+    )
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        self.exactly_one("rule", "float", "magic", "program")
+        self.only_with("protocol", "program")
+        if self.synonyms and self.rule != "tokens":
+            cause = say("“{key}” goes only with “{needed}”.", key="synonyms", needed="rule: tokens")
+            raise InvalidError(cause, "synonyms")
+        return self
+
+
+class InteractorSpec(Keys):
+    """A program that talks with the submission."""
+
+    program: Text
+    protocol: ExitProtocol = "testlib"
+
+
+class ValidatorSpec(Keys):
+    """A command that reads an input and says whether it is legal."""
+
+    program: Words
+    protocol: ExitProtocol = "testlib"
+
+
+class LanguageSpec(Limited):
+    """Limits for one language, in place of the problem's and of the language's usual allowance."""
+
+    standard: Text | None = None
+
+
+class SolutionSpec(Keys):
+    """What a solution must get. Any other key names a subtask or a test."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Verdicts]
+
+    verdict: Verdicts = ()
+    score: Amount | None = None
+    others: Verdicts = ()
+    language: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, value: object) -> object:
+        return value
+
+
+def _program(value: Any) -> object:
+    return {"program": value} if isinstance(value, str) else value
+
+
+Validator = Annotated[ValidatorSpec, shorthand(_program, str | ValidatorSpec)]
+Rule = Literal["lines", "exact", "tokens", "float", "magic"]
+
+
+class ProblemSpec(Limited):
+    """A Luoshu problem."""
+
+    format: Count = FORMAT
+    title: Localised = {}
+    statement: Localised = {}
+    notes: Localised = {}
+    output_limit: Bytes | None = None
+    jury_time: Seconds = 10.0
+    languages: dict[str, LanguageSpec] = {}
+    io: FilesSpec | None = None
+    binary: Flag = False
+    checker: Annotated[CheckerSpec, shorthand(_checker, Rule | CheckerSpec)] | None = None
+    interactor: Annotated[InteractorSpec, shorthand(_program, str | InteractorSpec)] | None = None
+    validator: Annotated[
+        list[Validator], shorthand(fields.as_list, Validator | list[Validator])
+    ] = []
+    grader: dict[str, Texts] = {}
+    answers_from: Text | None = None
+    square: Kind | None = None
+    ignore_prompts: Flag = False
+    feedback: (
+        Annotated[Feedback, options(get_args(Feedback)), enum_schema(get_args(Feedback))] | None
+    ) = None
+    samples: list[TestSpec] = []
+    tests: list[TestSpec] | None = None
+    subtasks: list[SubtaskSpec] | None = None
+    solutions: dict[
+        str, Annotated[SolutionSpec, shorthand(_declaration, Verdicts | Amount | SolutionSpec)]
+    ] = {}
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        self.at_most_one("tests", "subtasks")
+        self.at_most_one("io", "interactor")
+        self.at_most_one("answers_from", "interactor")
+        self.at_most_one("ignore_prompts", "interactor")
+        if self.interactor and self.checker and not self.checker.program:
+            raise InvalidError(say("beside an interactor, a checker must be a program."), "checker")
+        return self

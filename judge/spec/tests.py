@@ -1,0 +1,227 @@
+"""Expands a spec's test entries into named tests, and shares out the points."""
+
+import hashlib
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from judge.model.messages import say
+from judge.model.problem import Generator, Subtask, Test
+from judge.model.result import as_points
+from judge.spec.document import Document, Place
+from judge.spec.fields import nearest
+from judge.spec.folder import Folder
+from judge.spec.schema import ProblemSpec, SubtaskSpec, TestSpec
+
+DEFAULT_TIME_S = 1.0
+DEFAULT_MEMORY_BYTES = 256 << 20
+MOST_TESTS = 200_000
+_FULL_MARKS = Fraction(100)
+_DEFAULT_FILES = "tests/*.in"
+
+
+def inline(typed: str) -> bytes:
+    """Typed data gains a final newline, unless there is none of it."""
+    ending = "\n" if typed and not typed.endswith("\n") else ""
+    return (typed + ending).encode(errors="surrogateescape")
+
+
+@dataclass(frozen=True)
+class _Group:
+    """What the tests of one list have in common."""
+
+    place: Place
+    prefix: str
+    subtask: str
+    time_s: float
+    memory_bytes: int
+
+
+class TestReader:
+    def __init__(self, spec: ProblemSpec, document: Document, folder: Folder) -> None:
+        self._spec = spec
+        self._document = document
+        self._folder = folder
+        self._time_s = spec.time or DEFAULT_TIME_S
+        self._memory_bytes = spec.memory or DEFAULT_MEMORY_BYTES
+        self.places: dict[str, Place] = {}  # of each test and subtask, by name
+
+    def samples(self) -> tuple[Test, ...]:
+        for index, entry in enumerate(self._spec.samples):
+            if entry.points is not None:
+                raise self._document.error(
+                    ("samples", index, "points"), say("samples earn no points.")
+                )
+        group = _Group(("samples",), "sample/", "", self._time_s, self._memory_bytes)
+        return tuple(test for test, _ in self._expand(self._spec.samples, group))
+
+    def subtasks(self) -> tuple[Subtask, ...]:
+        if self._spec.subtasks is None:
+            return (self._plain_tests(),)
+        if not self._spec.subtasks:
+            raise self._document.error(("subtasks",), say("the list is empty."))
+        specs = self._spec.subtasks
+        expanded = [self._subtask_tests(index, spec) for index, spec in enumerate(specs)]
+        asked = [
+            self._asked_points(spec, tests) for spec, tests in zip(specs, expanded, strict=True)
+        ]
+        subtasks = []
+        for index, points in enumerate(self._share(asked, None, ("subtasks",))):
+            spec, tests = specs[index], expanded[index]
+            shares = [points] * len(tests)
+            if spec.scoring == "sum":
+                shares = self._share(
+                    [own for _, own in tests], points, ("subtasks", index, "points")
+                )
+            scored = _with_points(tests, shares)
+            subtasks.append(Subtask(spec.name, points, spec.scoring, spec.requires, scored))
+        return tuple(subtasks)
+
+    def _plain_tests(self) -> Subtask:
+        entries = self._spec.tests
+        if entries is None:
+            if not self._folder.matching(_DEFAULT_FILES):
+                cause = say(
+                    "there are no tests. Add `tests`, or files such as tests/1.in and tests/1.ans."
+                )
+                raise self._document.error((), cause)
+            entries = [TestSpec(files=_DEFAULT_FILES)]
+        elif not entries:
+            raise self._document.error(("tests",), say("the list is empty."))
+        tests = self._expand(entries, _Group(("tests",), "", "", self._time_s, self._memory_bytes))
+        shares = self._share([own for _, own in tests], None, ("tests",))
+        return Subtask("", sum(shares, Fraction(0)), "sum", (), _with_points(tests, shares))
+
+    def _subtask_tests(self, index: int, spec: SubtaskSpec) -> list[tuple[Test, Fraction | None]]:
+        place = ("subtasks", index)
+        earlier = (
+            [each.name for each in (self._spec.subtasks or [])[:index]] if spec.requires else []
+        )
+        for name in spec.requires:
+            if name not in earlier:
+                cause = say(
+                    "no subtask above this one is called “{name}”. The nearest is “{nearest}”.",
+                    name=name,
+                    nearest=nearest(name, earlier) or "-",
+                )
+                raise self._document.error((*place, "requires"), cause)
+        self._claim(spec.name, (*place, "name"))
+        if not spec.tests:
+            raise self._document.error((*place, "tests"), say("the list is empty."))
+        for position, entry in enumerate(spec.tests):
+            if entry.points is not None and spec.scoring == "min":
+                cause = say(
+                    "“{key}” goes only with “{needed}”.", key="points", needed="scoring: sum"
+                )
+                raise self._document.error((*place, "tests", position, "points"), cause)
+        limits = spec.time or self._time_s, spec.memory or self._memory_bytes
+        return self._expand(
+            spec.tests, _Group((*place, "tests"), f"{spec.name}/", spec.name, *limits)
+        )
+
+    @staticmethod
+    def _asked_points(
+        spec: SubtaskSpec, tests: list[tuple[Test, Fraction | None]]
+    ) -> Fraction | None:
+        given = [own for _, own in tests if own is not None]
+        return (
+            sum(given, Fraction(0))
+            if spec.points is None and len(given) == len(tests)
+            else spec.points
+        )
+
+    def _share(
+        self, asked: list[Fraction | None], total: Fraction | None, place: Place
+    ) -> list[Fraction]:
+        """Those that ask for nothing share what is left of `total`, or of 100."""
+        given = sum((points for points in asked if points is not None), Fraction(0))
+        sharers = sum(points is None for points in asked)
+        if total is None:
+            total = _FULL_MARKS if sharers else given
+        left = total - given
+        if left < 0 or (given and bool(left) != bool(sharers)) or (left and not sharers):
+            cause = say(
+                "the points given here add up to {given}, which does not fit a total of {total}.",
+                given=as_points(given),
+                total=as_points(total),
+            )
+            raise self._document.error(place, cause)
+        share = left / max(1, sharers)
+        return [share if points is None else points for points in asked]
+
+    def _expand(
+        self, entries: Sequence[TestSpec], group: _Group
+    ) -> list[tuple[Test, Fraction | None]]:
+        tests: list[tuple[Test, Fraction | None]] = []
+        for index, entry in enumerate(entries):
+            place = (*group.place, index)
+            limits = entry.time or group.time_s, entry.memory or group.memory_bytes
+            for name, input, answer in self._sources(entry, place, group.prefix, len(tests) + 1):
+                self._claim(name, place)
+                test = Test(name, input, answer, *limits, subtask=group.subtask)
+                tests.append((test, entry.points))
+        return tests
+
+    def _sources(
+        self, entry: TestSpec, place: Place, prefix: str, number: int
+    ) -> Iterator[tuple[str, bytes | Path | Generator, bytes | Path | None]]:
+        folder = self._folder
+        answer: bytes | Path | None = None if entry.answer is None else inline(entry.answer)
+        if entry.answer_file is not None:
+            answer = folder.file(entry.answer_file, (*place, "answer_file"))
+        if entry.input is not None:
+            yield entry.name or f"{prefix}{number}", inline(entry.input), answer
+        elif entry.input_file is not None:
+            path = folder.file(entry.input_file, (*place, "input_file"))
+            name = entry.name or prefix + path.stem
+            yield name, path, folder.answer_beside(path) if answer is None else answer
+        elif entry.files is not None:
+            paths = folder.matching(entry.files)
+            if not paths:
+                cause = say("no file matches {pattern}.", pattern=entry.files)
+                raise self._document.error((*place, "files"), cause)
+            is_flat = len({path.parent for path in paths}) == 1
+            for path in paths:
+                name = path.stem if is_flat else f"{path.parent.name}/{path.stem}"
+                yield prefix + name, path, folder.answer_beside(path)
+        else:
+            words = entry.generate or ()
+            program = folder.file(words[0], (*place, "generate"))
+            base = entry.name or prefix + " ".join(word for word in words if word != "{seed}")
+            for index in range(1, entry.count + 1):
+                name = f"{base} #{index}" if entry.count > 1 else base
+                yield name, generator(program, words, index), answer
+
+    def _claim(self, name: str, place: Place) -> None:
+        if not name.strip():
+            raise self._document.error(place, say("a name may not be empty."))
+        if name in self.places:
+            cause = say(
+                "the name “{name}” is used twice. Give one of them another `name`.", name=name
+            )
+            raise self._document.error(place, cause)
+        if len(self.places) >= MOST_TESTS:
+            raise self._document.error(
+                place, say("there are more than {limit} tests.", limit=MOST_TESTS)
+            )
+        self.places[name] = place
+
+
+def generator(program: Path, words: Sequence[str], index: int) -> Generator:
+    """The seed hangs on the command and the index alone, so reordering tests changes no data."""
+    digest = hashlib.sha256(f"{shlex.join(words)}\n{index}".encode(errors="replace")).digest()
+    seed = int.from_bytes(digest[:4]) >> 1  # fits an int in every language
+    filled = (
+        word.replace("{seed}", str(seed)).replace("{index}", str(index)) for word in words[1:]
+    )
+    return Generator(program, tuple(filled), tuple(words))
+
+
+def _with_points(
+    tests: list[tuple[Test, Fraction | None]], shares: list[Fraction]
+) -> tuple[Test, ...]:
+    return tuple(
+        replace(test, points=share) for (test, _), share in zip(tests, shares, strict=True)
+    )

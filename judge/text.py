@@ -1,0 +1,77 @@
+"""Files as people save them, turned into UTF-8 with LF line ends; and text made safe to show."""
+
+import io
+import re
+import shutil
+from pathlib import Path
+
+from judge.model.data import Data
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030")
+# Controls, and what is invisible or changes the direction of text. Surrogates are stray bytes.
+UNSEEN = re.compile(
+    "[\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\u3000\ufeff\udc80-\udcff]"
+)
+_NAMED_ESCAPES = {"\0": "\\0", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
+
+
+def encoding_of(content: bytes) -> str | None:
+    """None for what is not text."""
+    import chardet
+
+    return chardet.detect(
+        content,
+        max_bytes=len(content) or 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+
+
+def decode(content: bytes, encoding: str | None = None) -> str | None:
+    encoding = encoding or encoding_of(content)
+    return io.TextIOWrapper(io.BytesIO(content), encoding, "replace").read() if encoding else None
+
+
+def clean_data(path: Path, spare: Path) -> Data:
+    """Test data as a program should read it. A file that needs changing is copied to `spare`."""
+    data = Data.of_path(path)
+    foreign = next((chunk for chunk in data.chunks() if not chunk.isascii()), None)
+    if foreign is None and not any(b"\r" in chunk for chunk in data.chunks()):
+        return data
+    sample = foreign or data.read(0, 4096)
+    # Start at a line: a piece from the middle of a file may begin inside a character.
+    encoding = encoding_of(sample if data.read(0, len(sample)) == sample else _whole_lines(sample))
+    if encoding is None:
+        return data
+    try:
+        with path.open(encoding=encoding) as original, spare.open("w", encoding="utf-8") as copy:
+            shutil.copyfileobj(original, copy)
+    except UnicodeError:  # it only began like text
+        return data
+    return Data.of_path(spare)
+
+
+def _whole_lines(chunk: bytes) -> bytes:
+    lines = chunk[chunk.find(b"\n") + 1 :]
+    return chunk if lines.isascii() else lines
+
+
+def escape(character: str) -> str:
+    code = ord(character)
+    if code >= 0xDC80 and code <= 0xDCFF:
+        return f"\\x{code - 0xDC00:02x}"
+    return _NAMED_ESCAPES.get(character) or (f"\\x{code:02x}" if code < 0x80 else f"\\u{code:04x}")
+
+
+def visible(text: str | bytes, keep: str = "") -> str:
+    """Spell out whatever a terminal would obey or a reader would miss, except `keep`."""
+    if isinstance(text, bytes):
+        text = text.decode(errors="surrogateescape")
+    return UNSEEN.sub(lambda found: found[0] if found[0] in keep else escape(found[0]), text)
+
+
+def quote(text: bytes, longest: int = 40) -> str:
+    """A short, visible piece of a program's output, for use inside a sentence."""
+    decoded = text[: longest * 4 + 4].decode(errors="surrogateescape")
+    return visible(decoded[:longest]) + ("…" if len(decoded) > longest else "")
