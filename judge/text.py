@@ -2,16 +2,17 @@
 
 import io
 import re
-import shutil
 from pathlib import Path
 
-from judge.model.data import Data
+from judge.model.data import CHUNK, Data
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030")
 # Controls, and what is invisible or changes the direction of text. Surrogates are stray bytes.
 UNSEEN = re.compile(
     "[\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\u3000\ufeff\udc80-\udcff]"
 )
+_ASCII = bytes(range(128))
+_SAMPLE = 1 << 16
 _NAMED_ESCAPES = {"\0": "\\0", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
@@ -36,30 +37,33 @@ def decode(content: bytes, encoding: str | None = None) -> str | None:
 def clean_data(path: Path, spare: Path) -> Data:
     """Test data as a program should read it. A file that needs changing is copied to `spare`."""
     data = Data.of_path(path)
-    foreign = next((chunk for chunk in data.chunks() if not chunk.isascii()), None)
-    if foreign is None and not any(b"\r" in chunk for chunk in data.chunks()):
+    if all(chunk.isascii() and b"\r" not in chunk for chunk in data.chunks()):
         return data
-    sample = foreign or data.read(0, 4096)
-    # Start at a line: a piece from the middle of a file may begin inside a character.
-    encoding = encoding_of(sample if data.read(0, len(sample)) == sample else _whole_lines(sample))
+    encoding = encoding_of(data.read(_first_beyond_ascii(data), _SAMPLE))
     if encoding is None:
         return data
     try:
         with path.open(encoding=encoding) as original, spare.open("w", encoding="utf-8") as copy:
-            shutil.copyfileobj(original, copy)
+            while piece := original.read(CHUNK):
+                if "\0" in piece:
+                    return data
+                copy.write(piece)
     except UnicodeError:  # it only began like text
         return data
     return Data.of_path(spare)
 
 
-def _whole_lines(chunk: bytes) -> bytes:
-    lines = chunk[chunk.find(b"\n") + 1 :]
-    return chunk if lines.isascii() else lines
+def _first_beyond_ascii(data: Data) -> int:
+    """Where a large file's encoding starts to show; 0 if it never does."""
+    for index, chunk in enumerate(data.chunks()):
+        if not chunk.isascii():
+            return index * CHUNK + len(chunk) - len(chunk.lstrip(_ASCII))
+    return 0
 
 
 def escape(character: str) -> str:
     code = ord(character)
-    if code >= 0xDC80 and code <= 0xDCFF:
+    if 0xDC80 <= code <= 0xDCFF:
         return f"\\x{code - 0xDC00:02x}"
     return _NAMED_ESCAPES.get(character) or (f"\\x{code:02x}" if code < 0x80 else f"\\u{code:04x}")
 

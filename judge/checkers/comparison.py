@@ -19,7 +19,13 @@ def compare(comparison: Comparison, output: Data, answer: Data) -> Judgement:
     if output == answer:
         return CORRECT
     found = _first_difference(comparison, output, answer)
-    return CORRECT if found is None else wrong(_explain(comparison, output, answer, found), *found)
+    if found is None:
+        return CORRECT
+    # Past the answer's end, point at what follows and not at the line break before it.
+    following = skip(output, found.output_at, WHITE_SPACE)
+    if found.answer_at >= end_without(answer, WHITE_SPACE) and following < output.size:
+        found = found._replace(output_at=following)
+    return wrong(_explain(comparison, output, answer, found), *found)
 
 
 def _first_difference(comparison: Comparison, output: Data, answer: Data) -> Difference | None:
@@ -56,7 +62,8 @@ def _explain(comparison: Comparison, output: Data, answer: Data, at: Difference)
             return _explain_layout(comparison, output, answer, line)
         printed = _word_at(output, skip(output, at.output_at, WHITE_SPACE))
         expected = _word_at(answer, skip(answer, at.answer_at, WHITE_SPACE))
-    if at.answer_at >= answer_end and (not expected or comparison.rule in ("tokens", "float")):
+    is_new_word = not output.read(max(0, at.output_at - 1), min(1, at.output_at)).strip()
+    if at.answer_at >= answer_end and (not expected or is_new_word):
         return say(
             "Line {line}: the answer is complete, but the program goes on to print “{printed}”.",
             line=line,

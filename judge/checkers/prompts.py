@@ -19,11 +19,12 @@ _ASKS = re.compile(
 )
 _STARTS_WITH_LETTER = re.compile(_LETTER)
 _UP_TO_CLOSING_MARK = re.compile(
-    rf"(?:{_BRACKETED}|[<>]=? ?\d|[^:：?？=>])*+(?:[:：?？]+|=(?: ?[?？])?|>+)"
+    rf"(?:{_BRACKETED}|[<>]= ?\d|>(?= ?\d+\D?[:：?？])|[^:：?？=>])*+(?:[:：?？]+|=(?: ?[?？])?|>+)"
 )
 # Ends with a word, a bound such as "at least 3", brackets or a full stop; never a bare number.
 _SENTENCE = re.compile(
-    rf".*(?:(?:than|least|most|to|and|[<>≥≤]=?|\d ?[~-]|[于到至]) ?\d+(?=\W*$)|{_LETTER}|[)）\]])"
+    r"(?:.*(?:\b(?:than|least|most|to|and)|[<>≥≤]=?|\d ?[~-]|[于到至]) ?\d+(?=\W*$)"
+    rf"|.*(?:{_LETTER}|[)）\]]))"
     r"(?: ?[.!。！…]+(?!\d))?"
 )
 _NOT_A_NUMBER = re.compile(rb"[A-Za-z\x80-\xff]")

@@ -149,9 +149,9 @@ class Builder:
                 if compiled.products is None:
                     if problem and not _is_hello(recipe):
                         self.prove(recipe.toolchain.language, recipe.standard)
-                    # Not kept unless it is surely the source's fault.
-                    if compiled.over_limit or not problem or _is_hello(recipe):
-                        return _failed(compiled.log, compiled.over_limit)
+                    # Only the compiler's own rejection is kept: a limit depends on the host.
+                    if compiled.reason or not problem or _is_hello(recipe):
+                        return _failed(compiled.log, compiled.reason)
                 products = (compiled.products or {}).items()
                 files = {f"{_PRODUCTS}/{path}": content for path, content in products}
                 files[_LOG] = compiled.log

@@ -57,7 +57,7 @@ class Recipe:
 class Compilation:
     products: dict[str, bytes] | None  # None if it failed
     log: bytes
-    over_limit: Message | None = None
+    reason: Message | None = None  # where the log does not say why
 
 
 def compile_recipe(workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...]) -> Compilation:
@@ -85,7 +85,14 @@ def compile_recipe(workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...]) 
         text = log.read(0, _LOG_KEPT).replace(box.path.encode() + b"/", b"")
         text += "\n…".encode() if log.size > _LOG_KEPT else b""
         if run.succeeded:
-            return Compilation(dict(_products(box, language.keep or (EXECUTABLE,))), text)
+            products = dict(_products(box, language.keep or (EXECUTABLE,)))
+            # A Pascal unit or a Go package compiles, but not into anything that runs.
+            is_runnable = language.keep or products.get(EXECUTABLE, b"").startswith(
+                (b"\x7fELF", b"#!")
+            )
+            if products and is_runnable:
+                return Compilation(products, text)
+            return Compilation(None, text, say("The source compiles, but holds no main program."))
     if run.exceeded == "wall" or (not run.exceeded and b": No space left on device" in text):
         raise JudgeError(
             say("The compiler could not finish: this machine is too busy, or its disk is full.")

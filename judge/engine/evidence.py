@@ -29,7 +29,7 @@ def gather(
         input=excerpt(case.input),
         output=excerpt(output, output_at, **extent, from_top=at_length) if output else None,
         answer=excerpt(answer, answer_at, **extent, from_top=at_length) if answer else None,
-        stderr=excerpt(Data.of(errors), lines=60, width=300) if errors else None,
+        stderr=excerpt(Data.of(errors.expandtabs(4)), lines=60, width=300) if errors else None,
         grid=_grid(problem, case, output) if output and judgement else None,
     )
 

@@ -43,8 +43,8 @@ _COMPILER_SIGNS = (
         ),
     ),
     (
-        r"stray .\\3\d\d|extended character|invalid character '"
-        r"|illegal character: '\\u(?:ff|30|20)",
+        r"stray .\\3\d\d|extended character|illegal character: '\\u(?:ff|30|20)"
+        r"|(?i:error).*[；（），：！]|invalid character '",
         say("The code holds a Chinese punctuation mark or space outside a string or comment."),
     ),
 )

@@ -36,6 +36,7 @@ _HARMLESS = """
     readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
     creat mkdir mkdirat rmdir unlink unlinkat rename renameat
     set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu arch_prctl
+    sched_get_priority_max sched_get_priority_min sched_getparam sched_getscheduler
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait
     sigaltstack restart_syscall pause alarm setitimer getitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -109,7 +110,9 @@ def rules(may_fork: bool) -> dict[str, Code]:
         **dict.fromkeys(("fork", "vfork", "kill", "tkill", "tgkill"), ASK_WARDEN),
         # It could reserve space past any file size limit. Linkers fall back on this very error.
         "fallocate": refuse(errno.EOPNOTSUPP),
-        "prlimit64": _if_in(0, [0], ALLOW, denied),
+        **dict.fromkeys(("prlimit64", "getpgid"), _if_in(0, [0], ALLOW, denied)),
+        # Succeeds and does nothing: Free Pascal starts no thread without it.
+        "sched_setscheduler": refuse(0),
         "fcntl": _if_in(1, fcntl_commands, ALLOW, refuse(errno.EINVAL)),
         "flock": ALLOW if may_fork else denied,
         "ioctl": _if_in(1, _IOCTLS, ALLOW, refuse(errno.ENOTTY)),

@@ -1,0 +1,198 @@
+import re
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge.checkers import streams
+from judge.checkers.comparison import compare
+from judge.checkers.excerpt import excerpt
+from judge.model.data import Data
+from judge.model.problem import Comparison
+
+LINES, EXACT, TOKENS = Comparison("lines"), Comparison("exact"), Comparison("tokens")
+FLOAT = Comparison("float", "1e-6")
+ALL = (LINES, EXACT, TOKENS, FLOAT)
+
+
+def check(rule, output, answer):
+    return compare(rule, Data.of(output), Data.of(answer))
+
+
+def shown(data, at):
+    """Each line of an excerpt, with the marked part in brackets."""
+    lines = excerpt(Data.of(data), at).lines
+    return ["".join(f"[{s.text}]" if s.marked else s.text for s in line.spans) for line in lines]
+
+
+@pytest.mark.parametrize("rule", ALL)
+@pytest.mark.parametrize(
+    ("output", "answer", "says"),
+    [
+        (b"ab\n", b"a b\n", "expected “a” but found “ab”"),
+        (b"a b\n", b"ab\n", "expected “ab” but found “a”"),
+        (b"1 2 3\n", b"1 2\n", "goes on to print “3”"),
+        (b"1 2\n3\n", b"1 2\n", "Line 2: the answer is complete"),
+        (b"", b"1\n", "printed nothing"),
+        (b"1\n", b"1\n2\n", "“2” should come next"),
+        (b"12\n", b"123\n", "expected “123” but found “12”"),
+        (b"123\n", b"12\n", "expected “12” but found “123”"),
+        (b"3\n\0\0", b"3\n", r"“\0\0”"),
+        (b"3\0\n", b"3\n", "cannot be seen"),
+        (b"\xef\xbb\xbf3\n", b"3\n", r"“\ufeff3”"),
+        (b"Yes\n", b"YES\n", "Capital and small letters"),
+        (b"n=3\n", b"3\n", "remove any prompt"),
+        (b"1\n", b"", "goes on to print “1”"),
+    ],
+)
+def test_wrong_under_every_rule(rule, output, answer, says):
+    judgement = check(rule, output, answer)
+    assert judgement.verdict == "WA"
+    assert says in str(judgement.reason)
+
+
+@pytest.mark.parametrize("rule", ALL)
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [
+        (b"1 2 \n3 4 \n", b"1 2\n3 4\n"),
+        (b"1 2\r\n3 4\r\n", b"1 2\n3 4\n"),
+        (b"1 2\n3 4\n", b"1 2\r\n3 4\r\n"),
+        (b"1 2\n3 4", b"1 2\n3 4\n"),
+        (b"1 2\n3 4\n\n \n", b"1 2\n3 4\n"),
+        (b"\n", b""),
+    ],
+)
+def test_line_ends_matter_only_under_exact(rule, output, answer):
+    judgement = check(rule, output, answer)
+    assert judgement.verdict == ("WA" if rule is EXACT else "AC")
+    assert rule is not EXACT or "byte for byte" in str(judgement.reason)
+
+
+@pytest.mark.parametrize(
+    "output", [b"8\n1\n6\n", b" 8 1 6\n", b"8  1 6\n", b"\n8 1 6\n", b"8\t1 6"]
+)
+def test_right_numbers_in_the_wrong_layout(output):
+    assert "numbers are right but the layout is not" in str(check(LINES, output, b"8 1 6\n").reason)
+    assert check(TOKENS, output, b"8 1 6\n").verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("output", "answer", "accepted"),
+    [
+        ("0.100001", "0.1", True),
+        ("0.099999", "0.1", True),
+        ("0.1000011", "0.1", False),
+        ("1000001", "1e6", True),
+        ("1000001.01", "1e6", False),
+        ("-0.0", "0", True),
+        ("Case 1: .5", "Case 1: 0.50", True),
+        ("case 1: .5", "Case 1: 0.5", False),
+        ("nan", "nan", True),
+        *((odd, "1", False) for odd in ("nan", "-nan", "inf", "1e999", "0x1", "0_1", "1f", "１")),
+        ("1", "inf", False),
+        ("1e999", "inf", False),
+        ("2e999", "1e999", False),
+        ("1e-999999999999", "0", True),
+    ],
+)
+def test_float(output, answer, accepted):
+    assert check(FLOAT, output.encode(), answer.encode()).credit == accepted
+
+
+def test_synonyms():
+    rule = Comparison("tokens", synonyms=(("success", "成功"), ("failure", "失败")))
+    assert check(rule, "1 成功".encode(), b"1\nsuccess\n").verdict == "AC"
+    assert check(rule, "1 失败".encode(), b"1\nsuccess\n").verdict == "WA"
+
+
+def test_the_first_difference_is_marked_and_made_visible():
+    output, answer = b"1 2 \r\n3 45\x00 6\n", b"1 2\n3 46 6\n"
+    judgement = check(LINES, output, answer)
+    assert shown(output, judgement.output_at) == [r"1 2 \r", r"3 [45][\0] 6"]
+    assert shown(answer, judgement.answer_at) == ["1 2", "3 [46] 6"]
+    assert shown(b"1 \n", 1) == ["1[·]"]
+    assert shown(b"1\n", 1) == ["1[↵]"]
+    assert shown(b"1\n", 2) == ["1", "[∎]"]
+    assert shown("幻方 成功".encode() + b"\xff", 11) == [r"幻方 [成功][\xff]"]
+
+
+@pytest.mark.parametrize("rule", ALL)
+def test_a_large_output_is_cut_around_the_fault(rule):
+    row = b" ".join(b"%d" % number for number in range(1000)) + b"\n"
+    answer = row * 300
+    output = row * 200 + row.replace(b" 777 ", b" 778 ") + row * 99
+    judgement = check(rule, output, answer)
+    assert str(judgement.reason).startswith("Line 201: expected “777” but found “778”")
+    lines = shown(output, judgement.output_at)
+    assert len(lines) == 8
+    assert re.fullmatch(r"….{1,45} \[778\] .{1,130}…", lines[3])
+
+
+def naive(rule, text):
+    if rule is LINES:
+        return b"\n".join(line.rstrip(b" \t\r") for line in text.split(b"\n")).rstrip(b"\n")
+    return text if rule is EXACT else text.split()
+
+
+PIECES = st.sampled_from(
+    [b"1", b"22", b"a", b" ", b" ", b"\n", b"\n", b"\r", b"\t", b"\0", b"\x0b"]
+)
+
+
+@st.composite
+def near_pairs(draw):
+    answer = draw(st.lists(PIECES, max_size=25))
+    output = list(answer)
+    for _ in range(draw(st.integers(0, 3))):
+        at = draw(st.integers(0, len(output)))
+        output[at : at + draw(st.integers(0, 1))] = draw(st.lists(PIECES, max_size=3))
+    return b"".join(output), b"".join(answer)
+
+
+@settings(max_examples=600)
+@given(near_pairs(), st.sampled_from([LINES, EXACT, TOKENS]), st.sampled_from([1, 2, 3, 7, 4096]))
+def test_agrees_with_the_naive_rule_wherever_pieces_are_cut(pair, rule, piece):
+    output, answer = pair
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streams, "CHUNK", piece)
+        patch.setattr("judge.model.data.CHUNK", piece)
+        judgement = check(rule, output, answer)
+    assert judgement.credit == (naive(rule, output) == naive(rule, answer))
+    if not judgement.credit:
+        assert any("[" in line for line in shown(output, judgement.output_at))
+        assert any("[" in line for line in shown(answer, judgement.answer_at))
+
+
+@given(
+    st.lists(
+        st.sampled_from([b"1", b"1 ", b"1\r", b"1 \r", b"1  ", b"1\t ", b"", b" 1"]), min_size=1
+    )
+)
+def test_many_short_lines(lines):
+    output = b"\n".join(lines * 200)
+    assert check(LINES, output, naive(LINES, output)).verdict == "AC"
+    assert check(LINES, output, b"\n".join(output.split() or [b"1"])).credit == (
+        naive(LINES, output) == b"\n".join(output.split() or [b"1"])
+    )
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(-(10**10), 10**10), st.integers(-12, 12)), min_size=1, max_size=20
+    ),
+    st.sampled_from([24, 4096]),
+)
+def test_float_agrees_with_exact_arithmetic(pairs, piece):
+    def typed(tenth_millionths):
+        return f"{tenth_millionths}e-7"
+
+    answer = " ".join(typed(value) for value, _ in pairs).encode()
+    output = "\n".join(typed(value + error) for value, error in pairs).encode()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streams, "CHUNK", piece)
+        credit = check(FLOAT, output, answer).credit
+    assert credit == all(
+        abs(error) <= 10 * max(1, Fraction(abs(value), 10**7)) for value, error in pairs
+    )

@@ -1,0 +1,47 @@
+import os
+import tempfile
+
+import hypothesis
+import pytest
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """A cache and settings of the run's own, which parallel workers inherit."""
+    if hasattr(config, "workerinput"):
+        return
+    home = tempfile.TemporaryDirectory(prefix="judge-tests-")
+    config.add_cleanup(home.cleanup)
+    for name in ("JUDGE_LANGUAGES", "JUDGE_INCLUDE", "JUDGE_LOCALE", "LANGUAGE", "LC_MESSAGES"):
+        os.environ.pop(name, None)
+    os.environ |= {
+        "JUDGE_CACHE": f"{home.name}/cache",
+        "XDG_CONFIG_HOME": f"{home.name}/config",
+        "LC_ALL": "C.UTF-8",
+    }
+
+
+@pytest.fixture(scope="session")
+def judge():
+    from judge import Judge
+
+    with Judge(jobs=2) as shared:
+        yield shared
+
+
+@pytest.fixture
+def run(judge, tmp_path):
+    """Judge source text against spec text. Other files of the problem go by keyword `files`."""
+    from support import need_language, write
+
+    from judge import Submission
+
+    def run(spec, name, source, files=None, **options):
+        need_language(judge, name, *(files or ()))
+        write(tmp_path, {"problem.yaml": spec, **(files or {})})
+        content = source if isinstance(source, bytes) else source.encode()
+        return judge.run(tmp_path, Submission(name, content), **options)
+
+    return run
