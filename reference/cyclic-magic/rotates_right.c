@@ -9,7 +9,8 @@ int main(void) {
 
     int shift = n - n / 2;
     for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++) printf("%d%c", (i * shift + j) % n + 1, j + 1 < n ? ' ' : '\n');
+        for (int j = 0; j < n; j++)
+            printf("%d%c", (i * shift + j) % n + 1, j + 1 < n ? ' ' : '\n');
     puts(n % 3 ? "success" : "failure"); /* the problem's notes say why 3 decides */
     return 0;
 }
