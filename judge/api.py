@@ -12,9 +12,10 @@ from judge.model.messages import JudgeError, Locale
 from judge.model.problem import Problem
 from judge.model.result import Result, TestResult
 from judge.model.verdict import Verdict
+from judge.model.verification import Verification
 from judge.report.json import from_json, to_json
 from judge.spec.languages import load_languages
-from judge.spec.problems import find_spec, read_problem
+from judge.spec.problems import bundled_problems, find_spec, read_problem
 from judge.spec.tests import inline
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Submission",
     "TestResult",
     "Verdict",
+    "Verification",
     "from_json",
     "to_html",
     "to_json",
@@ -84,6 +86,13 @@ class Judge:
             return self.engine.try_input(loaded, source, inline(input))
         options = Options(showcase=_SHOWCASED_TESTS if keep_accepted else 0)
         return self.engine.judge(loaded, source, options)
+
+    def verify(self, *problems: str | Path | Problem, skip_missing: bool = False) -> Verification:
+        """Check problems and their declared solutions; with none named, all the bundled ones."""
+        from judge.authoring.verify import verify
+
+        loaded = [self.load(each) for each in problems or bundled_problems().values()]
+        return verify(self.engine, loaded, skip_missing)
 
 
 def to_html(result: Result, locale: Locale = "en") -> str:

@@ -68,5 +68,12 @@ class Cache:
                 draft.flush()
                 os.replace(draft.name, path)
 
+    def remembers(self, key: str) -> bool:
+        """Whether a check of this name has passed before."""
+        return os.path.exists(self._path(key))
+
+    def remember(self, key: str) -> None:
+        self.store(key, {})
+
     def _path(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.zip"

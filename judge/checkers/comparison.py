@@ -78,13 +78,22 @@ def _explain(comparison: Comparison, output: Data, answer: Data, at: Difference)
     if printed == expected:
         return say("Line {line}: the spaces or line breaks differ from the answer's.", line=line)
     mismatch = say(
-        "Line {line}: expected “{expected}” but found “{printed}”.",
-        line=line,
+        "{place}: expected “{expected}” but found “{printed}”.",
+        place=_place(output, at.output_at, line),
         expected=quote(expected),
         printed=quote(printed),
     )
     cause = _likely_cause(comparison, output, answer, printed, expected)
     return say("{first} {second}", first=mismatch, second=cause) if cause else mismatch
+
+
+def _place(output: Data, offset: int, line: int) -> Message:
+    start = max(0, offset - CHUNK)
+    _, newline, before = output.read(start, offset - start).rpartition(b"\n")
+    item = len((before + b"x").split())
+    if item > 1 and (newline or not start):
+        return say("Line {line}, item {item}", line=line, item=item)
+    return say("Line {line}", line=line)
 
 
 def _explain_layout(comparison: Comparison, output: Data, answer: Data, line: int) -> Message:

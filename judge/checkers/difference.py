@@ -8,8 +8,9 @@ from typing import NamedTuple
 from judge.checkers.streams import Bytes, Lines, Stream, Words
 from judge.model.data import Data
 
-# Given equally many words of the output and of the answer: where they first disagree.
-WordRule = Callable[[list[bytes], list[bytes]], int | None]
+# Given equally many words of the output and of the answer, one space apart: the position of the
+# first pair that disagrees.
+WordRule = Callable[[bytes, bytes], int | None]
 
 _LAST_WORD_START = re.compile(rb".*\s(?=\S)", re.DOTALL)
 
@@ -67,15 +68,22 @@ def _common_length(one: bytes, other: bytes) -> int:
 
 def _advance_by_words(output: Stream, answer: Stream, rule: WordRule) -> bool:
     """Move past the words that agree. False if that stopped at a disagreement."""
-    count = min(output.rest.count(b" "), answer.rest.count(b" "))
-    if not count:  # part of a word longer than a piece, which only equal bytes can match
+    counts = output.rest.count(b" "), answer.rest.count(b" ")
+    if not (shared := min(counts)):  # part of a word longer than a piece: only equal bytes match
         return False
-    printed, expected = output.rest.split(b" ", count), answer.rest.split(b" ", count)
-    left_over = printed.pop(), expected.pop()
+    printed = _first_words(output.rest, shared, counts[0])
+    expected = _first_words(answer.rest, shared, counts[1])
     disagreement = rule(printed, expected)
-    if disagreement is None:
-        output.rest, answer.rest = left_over
-        return True
-    for stream in (output, answer):
-        stream.rest = stream.rest.split(b" ", disagreement)[-1]
-    return False
+    for stream, words in ((output, printed), (answer, expected)):
+        if disagreement is None:
+            stream.rest = stream.rest[len(words) + 1 :]
+        else:
+            stream.rest = stream.rest.split(b" ", disagreement)[-1]
+    return disagreement is None
+
+
+def _first_words(text: bytes, wanted: int, spaces: int) -> bytes:
+    """Splitting is what costs, so split from the nearer end."""
+    if wanted > spaces // 2:
+        return text.rsplit(b" ", spaces - wanted + 1)[0]
+    return text[: len(text) - len(text.split(b" ", wanted)[-1]) - 1]

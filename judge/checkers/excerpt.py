@@ -9,7 +9,7 @@ from judge.text import UNSEEN, escape
 
 _LINES_ABOVE = 3
 _WIDTH = 160
-_LEAD = 40  # bytes kept to the left of a difference that lies far along its line
+_LEAD = 16  # bytes kept to the left of a difference that lies far along its line
 _CUT = Span("…", escaped=True)
 _TO_SPELL_OUT = re.compile(f"({UNSEEN.pattern}| +$)")
 _WORD_END = re.compile(rb"[^\s]{0,24}\Z")
@@ -27,7 +27,7 @@ def excerpt(
     start, number, shift = 0, 1, 0
     if at is not None:
         start, number = _line_start(data, at), line_number(data, at)
-        shift = at - start - _LEAD if at - start > width // 2 else 0
+        shift = at - start - _LEAD if at - start > width // 5 else 0
         for _ in range(
             number - 1 if from_top and number <= lines else min(_LINES_ABOVE, number - 1)
         ):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from judge.cli import doctor, problems, run
+from judge.cli import doctor, new, problems, run, schema, stress, verify
 from judge.cli.console import Locale, fail, tr, translate_typer
 from judge.model.messages import JudgeError, say
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, problems, doctor):
+for module in (run, problems, doctor, verify, new, stress, schema):
     app.command(module.__name__.rpartition(".")[2], help=tr(module.HELP))(module.command)
 
 

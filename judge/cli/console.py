@@ -15,7 +15,6 @@ from judge.model import messages
 from judge.model.messages import JudgeError, Message, say
 from judge.report.ink import RED, Ink
 
-_LOCALE_VARIABLES = ("JUDGE_LOCALE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 STANDARD_OUTPUT = Path("-")
 
 # Typer looks these up through gettext; they stand here to get into the catalogue.
@@ -35,8 +34,7 @@ def locale() -> messages.Locale:
     """Read ahead of the parser, because the help texts need it first."""
     words = [part for word in sys.argv for part in word.split("=", 1)]
     chosen = words[words.index("--locale") + 1 :][:1] if "--locale" in words else []
-    name = next(filter(None, [*chosen, *map(os.environ.get, _LOCALE_VARIABLES)]), "")
-    return "zh" if name.lower().startswith("zh") else "en"
+    return messages.locale_of_environment(*chosen)
 
 
 def tr(message: Message) -> str:

@@ -48,7 +48,7 @@ def live_progress() -> Iterator[events.Listener | None]:
                     doing = say(
                         "{done} of {total} tests run, {failed} failed",
                         done=done,
-                        total=total,
+                        total=max(total, done),
                         failed=failed,
                     )
             progress.update(task, description=tr(doing), completed=done, total=total or None)

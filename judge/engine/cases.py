@@ -50,6 +50,17 @@ class Cases:
             return Case(test, Data.of(test.input), Data.of(test.answer))
         return self._workshop.once(("case", problem, test), lambda: self._prepare(problem, test))
 
+    def input(self, problem: Problem, test: Test) -> Data:
+        source = test.input
+
+        def prepare() -> Data:
+            if not isinstance(source, Generator):
+                return self._stored(source, verbatim=problem.binary)
+            key = self.generator_key(problem, source)
+            return self._cached(key, lambda: self.generate(problem, source))
+
+        return self._workshop.once(("input", problem, source), prepare)
+
     def verbal_lines(self, problem: Problem) -> frozenset[str]:
         """What the problem's answers say in words, which no prompt may hide."""
 
@@ -91,11 +102,7 @@ class Cases:
             return self._kept(execution.output)
 
     def _prepare(self, problem: Problem, test: Test) -> Case:
-        if isinstance(generator := test.input, Generator):
-            key = self.generator_key(problem, generator)
-            input = self._cached(key, lambda: self.generate(problem, generator))
-        else:
-            input = self._stored(generator, verbatim=problem.binary)
+        input = self.input(problem, test)
         if test.answer is not None:
             is_exact = isinstance(problem.checker, Comparison) and problem.checker.rule == "exact"
             return Case(test, input, self._stored(test.answer, verbatim=problem.binary or is_exact))
@@ -107,6 +114,11 @@ class Cases:
                 test, input, self._cached(key, lambda: self.solve(problem, reference, input))
             )
         return Case(test, input, None)
+
+    def release(self, data: Data | None) -> None:
+        """Delete what `generate` or `solve` returned, once it is no longer needed."""
+        if data and isinstance(data.source, Path):
+            data.source.unlink(missing_ok=True)
 
     def _stored(self, source: bytes | Path, verbatim: bool) -> Data:
         if isinstance(source, bytes):

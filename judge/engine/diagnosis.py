@@ -43,7 +43,7 @@ def walls(engine: Engine) -> list[Finding]:
         elif obstacle := obstacles[wall]:
             remedy = _TRACING_REMEDY if "ptrace" in obstacle else _REMEDIES[wall]
             findings.append(
-                Finding(wall, False, say("{obstacle}\n{remedy}", obstacle=obstacle, remedy=remedy))
+                Finding(wall, False, say("{first}\n{second}", first=obstacle, second=remedy))
             )
         else:
             findings.append(Finding(wall, True))

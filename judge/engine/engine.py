@@ -1,6 +1,7 @@
 """The one engine behind every command."""
 
-from collections.abc import Collection, Mapping
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -11,11 +12,12 @@ from judge.engine.builder import Builder
 from judge.engine.cases import Case, Cases
 from judge.engine.checking import Checking
 from judge.engine.failures import Failure
+from judge.engine.hints import has_void_main
 from judge.engine.judging import Judging, Options
 from judge.engine.jury import Jury
 from judge.engine.trial import Contestant, Showing, Trials
 from judge.engine.workshop import Workshop, host_faults, usable_cores
-from judge.languages.sources import choose_language, choose_standard
+from judge.languages.sources import choose_language, choose_standard, plain_source
 from judge.model.data import Data
 from judge.model.events import Listener
 from judge.model.language import Language, Submission
@@ -26,6 +28,10 @@ from judge.model.verdict import Verdict
 from judge.sandbox.contract import Wall
 
 OWN_INPUT = "--input"
+
+
+class CompileError(JudgeError):
+    """Where a submission that does not compile leaves nothing to report on."""
 
 
 class Engine:
@@ -71,6 +77,20 @@ class Engine:
             return self.trials.judge(contestant, self.cases.get(problem, test), showing)
 
         return self._judging(problem, submission).run(problem, options or Options(), judge_test)
+
+    @contextlib.contextmanager
+    def contestant(self, problem: Problem, submission: Submission) -> Iterator[Contestant]:
+        """A built submission, for `trials` to run on cases of the caller's own."""
+        language = choose_language(self.languages, submission.name, submission.language)
+        build = self.builder.submission(problem, submission, language)
+        if build.program is None:
+            assert build.failure
+            raise CompileError(say("{first}\n{second}", first=build.failure, second=build.log))
+        try:
+            code = plain_source(language, submission.content).decode(errors="replace")
+            yield Contestant(problem, build.program, any_exit_code=has_void_main(language, code))
+        finally:
+            self.builder.discard(build)
 
     def try_input(self, problem: Problem, submission: Submission, input: bytes) -> Result:
         """Run one input of the user's own, and judge it if the problem knows how."""

@@ -33,6 +33,7 @@ class Options:
     overrun: float = MARGIN  # stop a program after this many time limits
     skip_dependants: bool = True  # of a subtask that failed
     showcase: int = 0  # keep the evidence of this many first tests, even if they pass
+    unexplained: frozenset[str] = frozenset()  # tests whose evidence is not wanted
 
 
 class Judging:
@@ -132,7 +133,9 @@ class Judging:
 
         def start(tests: tuple[Test, ...], blocker: str | None = None) -> None:
             for test in tests:
-                showing = Showing(accepted=len(started) < options.showcase)
+                showing = Showing(
+                    len(started) < options.showcase, test.name not in options.unexplained
+                )
                 started[test.name] = self._workshop.workers.submit(judge, test, showing, blocker)
 
         def passed(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from judge.cache import key_of
 from judge.checkers.judgement import Judgement
 from judge.engine import protocols
 from judge.engine.builder import Builder
@@ -90,12 +91,17 @@ class Jury:
             run, _, stderr = box.run(command, output if on_stdin else EMPTY)
             return judgement_of(box, run, stderr, program, allowance, checker.protocol, points)
 
-    def objection(self, problem: Problem, input: Data, subtask: str) -> Message | None:
+    def objection(
+        self, problem: Problem, input: Data, subtask: str, remember: bool = False
+    ) -> Message | None:
         """Why an input is not legal, by the first validator that says so."""
         allowance = jury_allowance(problem)
         for validator in problem.validators:
             program = self._builder.jury(problem, validator.program)
             arguments = [word.replace("{subtask}", subtask) for word in validator.arguments]
+            key = key_of("valid", program.key, validator.protocol, input, *arguments)
+            if remember and self._workshop.cache.remembers(key):
+                continue
             with self._workshop.box(program.confinement(allowance)) as box:
                 run, log = box.run_logged(program.command(allowance, box.path, arguments), input)
                 if run.exceeded:
@@ -111,4 +117,6 @@ class Jury:
                         name=program.name,
                         text=protocols.one_line(said) or status,
                     )
+            if remember:
+                self._workshop.cache.remember(key)
         return None

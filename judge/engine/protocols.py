@@ -49,9 +49,7 @@ def arguments(protocol: Protocol, points: Fraction) -> tuple[str, ...]:
 def interpret(protocol: Protocol, reply: Reply) -> Judgement:
     credit, said = {"testlib": _testlib, "kattis": _kattis, "lemon": _lemon}[protocol](reply)
     if not 0 <= credit <= 1:
-        raise ProtocolError(
-            say("it gave {percent}% of the test's points", percent=f"{float(credit * 100):g}")
-        )
+        raise ProtocolError(say("it gave {percent} of the test's points", percent=_percent(credit)))
     if said.strip():
         return Judgement(credit, say("{text}", text=one_line(said)))
     if credit == 1:
@@ -59,9 +57,13 @@ def interpret(protocol: Protocol, reply: Reply) -> Judgement:
     if credit:
         return Judgement(
             credit,
-            say("The output earns {percent}% of the points.", percent=f"{float(credit * 100):g}"),
+            say("The output earns {percent} of the points.", percent=_percent(credit)),
         )
     return Judgement(credit, say("The checker rejected the output."))
+
+
+def _percent(credit: Fraction) -> str:
+    return f"{float(credit * 100):g}%"
 
 
 def one_line(said: bytes) -> str:

@@ -34,9 +34,10 @@ class Contestant:
 
 @dataclass(frozen=True)
 class Showing:
-    """How much evidence to keep. A failure's is always kept."""
+    """Whether to keep a test's evidence if it passes and if it fails, and how much."""
 
     accepted: bool = False
+    failed: bool = True
     at_length: bool = False
 
 
@@ -162,7 +163,7 @@ class _Trial:
         notes: tuple[Message, ...],
     ) -> TestResult:
         shown = None
-        if verdict is not Verdict.AC or self.showing.accepted:
+        if self.showing.accepted if verdict is Verdict.AC else self.showing.failed:
             errors = self.contestant.program.error_text(stderr, 3000)
             shown = evidence.gather(
                 self.contestant.problem,

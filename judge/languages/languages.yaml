@@ -137,7 +137,7 @@ go:
   locate: env GOROOT
   version: version
   install: sudo apt install golang-go
-  compile: "{tool} build -trimpath -ldflags=-w -o program {sources}"
+  compile: "{tool} build -ldflags=-w -o program {sources}"
   run: "{folder}/program"
   env:
     GOROOT: "{home}"

@@ -23,6 +23,10 @@ _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 Values = Mapping[str, str | Sequence[str]]
 
 
+class MissingToolchainError(JudgeError):
+    pass
+
+
 @dataclass(frozen=True)
 class Toolchain:
     language: Language
@@ -102,7 +106,7 @@ def _real_tool(language: Language) -> str:
                     found = os.path.join(found, "bin", os.path.basename(name))
                 if os.path.isfile(found):
                     return os.path.realpath(found)
-    raise JudgeError(
+    raise MissingToolchainError(
         say(
             "{language} is not installed here: {tool} was not found. Install it, for example"
             " with: {install}",

@@ -3,6 +3,7 @@
 import errno
 import functools
 import gettext
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,12 +12,22 @@ from typing import Literal, TypeVar
 T = TypeVar("T")
 Locale = Literal["en", "zh"]
 LOCALES: tuple[Locale, ...] = ("en", "zh")
+_LOCALE_VARIABLES = ("JUDGE_LOCALE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 CATALOGUES = Path(__file__).parents[1] / "locale"
+
+
+def locale_of_environment(chosen: str | None = None) -> Locale:
+    name = next(filter(None, [chosen, *map(os.environ.get, _LOCALE_VARIABLES)]), "")
+    return "zh" if name.lower().startswith("zh") else "en"
 
 
 @functools.cache
 def translations(locale: Locale) -> gettext.NullTranslations:
-    return gettext.translation("judge", CATALOGUES, [locale], fallback=locale == "en")
+    """A locale's catalogues, one for each part of the product, as one."""
+    chain = gettext.NullTranslations()
+    for catalogue in sorted(CATALOGUES.glob(f"{locale}/LC_MESSAGES/*.mo")):
+        chain.add_fallback(gettext.translation(catalogue.stem, CATALOGUES, [locale]))
+    return chain
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,7 @@ class Problem:
     square: SquareKind | None
     ignore_prompts: bool
     feedback: Feedback | None
+    stress: tuple[Generator, ...]
     samples: tuple[Test, ...]
     subtasks: tuple[Subtask, ...]
     solutions: tuple[Solution, ...]

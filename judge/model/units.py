@@ -6,7 +6,7 @@ MIB = 1 << 20
 def seconds(value: float) -> str:
     if value >= 1:
         return f"{round(value, 3):g} s"
-    return f"{value * 1000:.1f} ms" if value < 0.01 else f"{value * 1000:.0f} ms"
+    return f"{value * 1000:.1f} ms" if value < 0.00995 else f"{value * 1000:.0f} ms"
 
 
 def mebibytes(value: float) -> str:

@@ -14,6 +14,7 @@ from pygments.util import ClassNotFound
 from judge.model import units
 from judge.model.messages import Locale, Message, in_locale, say
 from judge.model.result import Result, Source, points_text
+from judge.model.verification import Verification
 
 _HIGHLIGHTED = 100_000  # characters; some lexers slow down badly on large odd inputs
 
@@ -46,6 +47,10 @@ def environment(locale: Locale) -> jinja2.Environment:
 
 def result_page(result: Result, locale: Locale) -> str:
     return environment(locale).get_template("result.html").render(result=result)
+
+
+def verification_page(verification: Verification, locale: Locale) -> str:
+    return environment(locale).get_template("verification.html").render(verification=verification)
 
 
 def _highlighted(source: Source) -> list[Markup]:

@@ -1,4 +1,4 @@
-"""Results as JSON, and back. docs/results.md describes the format."""
+"""Results as JSON, and back. docs/judging.md describes the format."""
 
 import functools
 import json
@@ -30,11 +30,16 @@ def to_json(result: Result, locale: Locale = "en") -> str:
     return json.dumps(as_mapping(result, locale), ensure_ascii=False) + "\n"
 
 
+def from_mapping(mapping: Any) -> Result:
+    if mapping["format"] != FORMAT:
+        raise ValueError
+    return _adapter().validate_python(mapping)
+
+
 def from_json(text: str | bytes) -> Result:
     try:
-        mapping = json.loads(text)
-        if mapping["format"] == FORMAT:
-            return _adapter().validate_python(mapping)
+        return from_mapping(json.loads(text))
     except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise JudgeError(say("This is not a Luoshu result in format {format}.", format=FORMAT))
+        raise JudgeError(
+            say("This is not a Luoshu result in format {format}.", format=FORMAT)
+        ) from None

@@ -73,7 +73,7 @@ def _subtasks(result: Result, ink: Ink) -> Iterator[str]:
 def evidence_lines(test: TestResult, ink: Ink) -> Iterator[str]:
     if (evidence := test.evidence) is None:
         return
-    yield from _excerpt(say("Input of {name}", name=test.name), evidence.input, ink)
+    yield from _excerpt(say("Input ({name})", name=test.name), evidence.input, ink)
     if test.verdict is not Verdict.AC:
         yield from _excerpt(say("Expected"), evidence.answer, ink)
     yield from _excerpt(say("Output"), evidence.output, ink)
@@ -102,7 +102,7 @@ def _summary(result: Result, ink: Ink) -> Iterator[str]:
     if verdict is not Verdict.AC or result.own_input:
         yield ink(result.reason)
     parts = [ink(f"{verdict.value} ", f"{BOLD};{style_of(verdict)}") + ink(verdict.label, BOLD)]
-    if result.score is None:
+    if result.score is None and not result.own_input:
         parts.append(ink(say("no score: the fault is not the program's")))
     elif not result.own_input:
         score, most = points_text(result.score), points_text(result.max_score)

@@ -152,7 +152,7 @@ def _file_name(typed: str) -> str:
     return typed
 
 
-def _words(typed: str) -> tuple[str, ...]:
+def words_of(typed: str) -> tuple[str, ...]:
     try:
         words = tuple(shlex.split(typed))
     except ValueError:
@@ -200,6 +200,6 @@ Flag = Annotated[
     bool, scalar(lambda word: _TRUTH[choose(word, _TRUTH)]), _schema("boolean", "string")
 ]
 FileName = Annotated[str, scalar(_file_name), _schema("string")]
-Words = Annotated[tuple[str, ...], scalar(_words), _schema("string")]
+Words = Annotated[tuple[str, ...], scalar(words_of), _schema("string")]
 Pattern = Annotated[str, scalar(_pattern), _schema("string")]
 Texts = Annotated[tuple[Text, ...], shorthand(as_list, Text | list[Text])]

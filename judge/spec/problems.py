@@ -24,7 +24,7 @@ from judge.spec.document import Document, Place, read_document
 from judge.spec.fields import nearest
 from judge.spec.folder import Folder
 from judge.spec.schema import FORMAT, ProblemSpec, SolutionSpec
-from judge.spec.tests import DEFAULT_MEMORY_BYTES, DEFAULT_TIME_S, TestReader
+from judge.spec.tests import DEFAULT_MEMORY_BYTES, DEFAULT_TIME_S, TestReader, generator
 
 SPEC_NAME = "problem.yaml"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -56,6 +56,13 @@ def find_spec(name: str | Path) -> Path:
             nearest=nearest(path.name, bundled),
         )
     )
+
+
+def find_specs(name: str | Path) -> list[Path]:
+    """Like `find_spec`, but a folder of problem folders stands for them all."""
+    is_collection = os.path.isdir(name) and not os.path.isfile(Path(name) / SPEC_NAME)
+    inside = sorted(Path(name).glob(f"*/{SPEC_NAME}")) if is_collection else []
+    return inside or [find_spec(name)]
 
 
 def read_problem(path: Path, languages: Mapping[str, Language]) -> Problem:
@@ -122,6 +129,10 @@ class _ProblemReader:
             square=checker.kind if isinstance(checker, MagicVerifier) else spec.square,
             ignore_prompts=spec.ignore_prompts,
             feedback=spec.feedback,
+            stress=tuple(
+                generator(self._program(words[0], ("stress", index)), words, 1)
+                for index, words in enumerate(spec.stress)
+            ),
             samples=self._tests.samples(),
             subtasks=subtasks,
             solutions=tuple(self._solution(name, each) for name, each in spec.solutions.items()),

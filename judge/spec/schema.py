@@ -1,4 +1,4 @@
-"""The keys of problem.yaml. docs/spec.md is the manual; each docstring here is an editor's hint."""
+"""The keys of problem.yaml. docs/spec.md is the manual; editors show the docstrings."""
 
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -241,6 +241,7 @@ class ProblemSpec(Limited):
     feedback: (
         Annotated[Feedback, options(get_args(Feedback)), enum_schema(get_args(Feedback))] | None
     ) = None
+    stress: Annotated[list[Words], shorthand(fields.as_list, Words | list[Words])] = []
     samples: list[TestSpec] = []
     tests: list[TestSpec] | None = None
     subtasks: list[SubtaskSpec] | None = None

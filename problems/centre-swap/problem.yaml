@@ -9,6 +9,7 @@ square: normal
 validator: validate.py
 answers_from: ../../reference/centre-swap/centre_swap.py
 feedback: full
+stress: ../pick.py {seed} 8:40 1:2
 
 samples:
   - input: 8 2

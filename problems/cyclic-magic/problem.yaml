@@ -10,6 +10,9 @@ square: latin
 validator: validate.py
 answers_from: ../../reference/cyclic-magic/cyclic.py
 feedback: full
+stress:
+  - ../pick.py {seed} 3:39:2
+  - ../pick.py {seed} -4:4:2 3:39:2
 
 samples:
   - input: |

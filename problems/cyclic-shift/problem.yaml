@@ -9,6 +9,9 @@ square: latin
 answers_from: ../../reference/cyclic-shift/cyclic_shift.py
 validator: validate.py
 feedback: full
+stress:
+  - ../pick.py {seed} 8:30 1:8
+  - ../pick.py {seed} 1:8 1:1
 
 samples:
   - input: 4 2

@@ -6,6 +6,7 @@ memory: 128MB
 interactor: {program: interact.py, protocol: kattis}
 validator: validate.py
 feedback: full
+stress: ../pick.py {seed} 1000:1000000000 1:1000
 
 # An input is n and the secret. Only the interactor reads it.
 samples:

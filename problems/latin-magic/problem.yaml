@@ -7,6 +7,7 @@ memory: 128MB
 checker: {magic: latin}
 validator: validate.py
 feedback: full
+stress: ../pick.py {seed} 1:39:2
 
 samples:
   - input: 3

@@ -7,6 +7,7 @@ memory: 256MB
 checker: {magic: normal}
 validator: validate.py {subtask}
 feedback: full
+stress: ../pick.py {seed} 3:40
 
 samples:
   - input: 3

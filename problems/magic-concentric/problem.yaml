@@ -6,6 +6,7 @@ memory: 128MB
 checker: {magic: concentric}
 validator: validate.py
 feedback: full
+stress: ../pick.py {seed} 3:40
 
 samples:
   - input: 5

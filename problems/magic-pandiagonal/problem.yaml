@@ -6,6 +6,10 @@ memory: 128MB
 checker: {magic: pandiagonal}
 validator: validate.py
 feedback: full
+stress:
+  - ../pick.py {seed} 1:40:6
+  - ../pick.py {seed} 5:40:6
+  - ../pick.py {seed} 4:40:4
 
 samples:
   - input: 4

@@ -8,6 +8,7 @@ io: {input: magic.in, output: magic.out, stdio: true}
 square: normal
 validator: validate.py
 feedback: full
+stress: ../pick.py {seed} 1:39:2
 
 samples:
   - input: 3

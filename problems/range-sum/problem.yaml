@@ -6,6 +6,7 @@ memory: 256MB
 validator: validate.py {subtask}
 answers_from: ../../reference/range-sum/prefix_sums.py
 feedback: full
+stress: generate.py 10 10 1000000000 any {seed}
 
 samples:
   - input: |
@@ -25,12 +26,12 @@ subtasks:
     points: 30
     tests:
       - {name: one number, input: "1 1\n0\n1 1", answer: 0}
-      - {generate: "generate.py 1000 1000 1000 any {seed}", count: 3}
+      - {name: small values, generate: "generate.py 1000 1000 1000 any {seed}", count: 3}
   - name: big-values
     points: 30
     requires: [small]
     tests:
-      - {generate: "generate.py 1000 1000 1000000000 any {seed}", count: 2}
+      - {name: big values, generate: "generate.py 1000 1000 1000000000 any {seed}", count: 2}
   - name: large
     points: 40
     requires: [small, big-values]

@@ -124,10 +124,10 @@ def test_a_large_output_is_cut_around_the_fault(rule):
     answer = row * 300
     output = row * 200 + row.replace(b" 777 ", b" 778 ") + row * 99
     judgement = check(rule, output, answer)
-    assert str(judgement.reason).startswith("Line 201: expected “777” but found “778”")
+    assert str(judgement.reason).startswith("Line 201, item 778: expected “777” but found “778”")
     lines = shown(output, judgement.output_at)
     assert len(lines) == 8
-    assert re.fullmatch(r"….{1,45} \[778\] .{1,130}…", lines[3])
+    assert re.fullmatch(r"….{1,45} \[778\] .{1,160}…", lines[3])
 
 
 def naive(rule, text):

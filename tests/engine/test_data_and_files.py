@@ -105,7 +105,8 @@ def test_dependants_of_a_failed_subtask_are_skipped(run):
           - {name: zero, points: 0, tests: [{input: 1 1, answer: 5}]}
           - {name: next, points: 50, requires: zero, tests: [{input: 1 2, answer: 3}]}
           - {name: last, points: 20, requires: next, tests: [{input: 1 2, answer: 3}]}
-          - {name: free, points: 30, scoring: sum, tests: [{input: 1 2, answer: 3}, {input: 1, answer: 0}]}
+          - {name: free, points: 30, scoring: sum,
+             tests: [{input: 1 2, answer: 3}, {input: 1, answer: 0}]}
     """
     result = run(spec, "a.py", SUM_PY)
     assert verdicts(result) == ["WA", "SKIPPED", "SKIPPED", "AC", "WA"]

@@ -133,7 +133,12 @@ DOUBLES = "for _ in range(2): print(2 * int(input()), flush=True)"
 
 
 def interactive(run, source, interactor=ASKS_TWICE):
-    spec = "languages: {python: {time: 200ms}}\njury_time: 300ms\ninteractor: {program: i.py, protocol: kattis}\ntests: [{input: 5}]"
+    spec = """
+        languages: {python: {time: 200ms}}
+        jury_time: 300ms
+        interactor: {program: i.py, protocol: kattis}
+        tests: [{input: 5}]
+    """
     return run(spec, "a.py", source, {"i.py": interactor})
 
 
@@ -191,7 +196,8 @@ GRADERS = {
     ),
     "java": (
         {
-            "Grader.java": "public class Grader { public static void main(String[] a) { System.out.println(Adder.add(1, 2)); } }"
+            "Grader.java": "public class Grader { public static void main(String[] a) {"
+            " System.out.println(Adder.add(1, 2)); } }"
         },
         "a.java",
         "public class Adder { static int add(int a, int b) { return a + b; } public static"

@@ -88,7 +88,8 @@ PASCAL = """{ 注释 }
 {$R+}
 uses cthreads;
 var mode, i: longint; done: array[1..4] of longint; threads: array[1..4] of TThreadID; p: pointer;
-function depth(n: longint): longint; begin if n = 0 then depth := 0 else depth := depth(n - 1) + 1 end;
+function depth(n: longint): longint;
+begin if n = 0 then depth := 0 else depth := depth(n - 1) + 1 end;
 function work(slot: pointer): ptrint; begin plongint(slot)^ := 1; work := 0 end;
 begin
   readln(mode);

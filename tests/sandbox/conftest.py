@@ -26,6 +26,7 @@ HOSTS = {
         "landlock.abi_version() and setattr(landlock, 'abi_version', lambda: 1)",
     ),
 }
+PATCHED = ("helper", "landlock", "linux", "meter", "namespaces", "referee", "seccomp", "tracer")
 
 
 class Probe:
@@ -71,7 +72,7 @@ def start_probe(host, executable, monkeypatch):
     """`removal` takes guards out of this one warden. The product has no such switch."""
     wall, older_kernel = HOSTS[host]
     find_package, start = client._START_WARDEN.split("\n")
-    imports = "from judge.sandbox import helper, landlock, linux, meter, namespaces, referee, seccomp, tracer"
+    imports = "from judge.sandbox import " + ", ".join(PATCHED)
 
     def start_probe(removal=""):
         with client.Sandbox([wall]) as plain:

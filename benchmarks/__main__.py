@@ -1,0 +1,16 @@
+"""python -m benchmarks [NAME...]"""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+NAMES = ("one_more_test", "large_outputs")
+
+system, python = os.uname(), platform.python_version()
+print(f"{os.cpu_count()} cores, {system.machine}, Linux {system.release}, Python {python}")
+for name in sys.argv[1:] or NAMES:
+    with tempfile.TemporaryDirectory() as folder:
+        importlib.import_module(f"benchmarks.{name}").main(Path(folder))

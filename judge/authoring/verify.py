@@ -1,0 +1,127 @@
+"""`judge verify`: every declared solution against its declaration, and the data against itself."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from judge.authoring import declarations
+from judge.authoring.data_checks import data_faults, listing
+from judge.engine.engine import Engine
+from judge.engine.judging import Options
+from judge.languages.sources import choose_language, read_source
+from judge.languages.toolchain import MissingToolchainError
+from judge.model.language import Submission
+from judge.model.messages import JudgeError, Message, say
+from judge.model.problem import JuryProgram, Problem, Solution, Test
+from judge.model.verdict import Verdict
+from judge.model.verification import ProblemReport, SolutionReport, Verification
+
+_MISMATCHES_LISTED = 5
+
+
+def verify(engine: Engine, problems: Sequence[Problem], skip_missing: bool = False) -> Verification:
+    engine.workshop.walls()
+    # These threads only hand work to the engine's; a few extra keep those from running dry.
+    coordinators = ThreadPoolExecutor(engine.workshop.jobs + 2)
+    try:
+        started = [
+            (
+                problem,
+                coordinators.submit(data_faults, engine, problem),
+                [
+                    coordinators.submit(verify_solution, engine, problem, each, skip_missing)
+                    for each in problem.solutions
+                ],
+            )
+            for problem in problems
+        ]
+        return Verification(
+            tuple(
+                _report(problem, faults.result(), [each.result() for each in solutions])
+                for problem, faults, solutions in started
+            )
+        )
+    finally:
+        coordinators.shutdown(wait=False, cancel_futures=True)
+
+
+def verify_solution(
+    engine: Engine, problem: Problem, solution: Solution, skip_missing: bool
+) -> SolutionReport:
+    declared = declarations.describe(solution)
+    try:
+        engine.builder.toolchain(
+            choose_language(engine.languages, solution.path.name, solution.language)
+        )
+    except JudgeError as error:  # judging reports it, unless it is to be skipped
+        if skip_missing and isinstance(error, MissingToolchainError):
+            skipped = say(
+                "{solution} was skipped. {reason}", solution=solution.name, reason=error.message
+            )
+            return SolutionReport(solution.name, declared, None, warnings=(skipped,))
+    everything = {test.name for test in (*problem.samples, *problem.tests)}
+    options = Options(
+        overrun=declarations.SAFETY,
+        skip_dependants=False,
+        unexplained=frozenset(everything - declarations.must_pass(problem, solution)),
+    )
+    submission = Submission(solution.path.name, read_source(solution.path), solution.language)
+    result = engine.judge(problem, submission, options)
+    return SolutionReport(
+        solution.name,
+        declared,
+        result,
+        mismatches=tuple(
+            itertools.islice(declarations.mismatches(problem, solution, result), _MISMATCHES_LISTED)
+        ),
+        warnings=tuple(declarations.close_calls(problem, solution, result)),
+    )
+
+
+def _report(
+    problem: Problem, faults: list[Message], solutions: list[SolutionReport]
+) -> ProblemReport:
+    return ProblemReport(
+        problem=problem.name,
+        title=problem.title,
+        tests=tuple((test.name, test.subtask) for test in problem.tests),
+        solutions=tuple(solutions),
+        faults=tuple(faults),
+        hints=tuple(_hints(problem, solutions)),
+    )
+
+
+def _hints(problem: Problem, reports: list[SolutionReport]) -> Iterator[Message]:
+    tests = (*problem.samples, *problem.tests)
+    required = [declarations.must_pass(problem, solution) for solution in problem.solutions]
+    if not any(len(names) == len(tests) for names in required):
+        yield say("No solution is declared right, so nothing shows that the problem can be solved.")
+    # When all who should pass a test are rejected, the test is the likelier culprit.
+    rejected: dict[str, list[bool]] = {}
+    for solution, names, report in zip(problem.solutions, required, reports, strict=True):
+        for outcome in (*report.result.samples, *report.result.tests) if report.result else ():
+            if outcome.name in names and solution.path != problem.answers_from:
+                rejected.setdefault(outcome.name, []).append(outcome.verdict is Verdict.WA)
+    suspects: dict[str, list[str]] = {}
+    for test in tests:
+        if all(rejected.get(test.name, [False])):
+            suspects.setdefault(_source_of_answer(problem, test), []).append(test.name)
+    for source, names_ in itertools.islice(suspects.items(), _MISMATCHES_LISTED):
+        yield say(
+            "Every solution that should pass {tests} is rejected there. Look at {source} too.",
+            tests=listing(names_),
+            source=source,
+        )
+
+
+def _source_of_answer(problem: Problem, test: Test) -> str:
+    sources = [test.answer if isinstance(test.answer, Path) else problem.spec]
+    if test.answer is None and problem.answers_from:
+        sources = [problem.answers_from]
+    sources += [
+        each.program
+        for each in (problem.checker, problem.interactor)
+        if isinstance(each, JuryProgram)
+    ]
+    return ", ".join(path.name for path in sources)

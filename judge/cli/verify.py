@@ -1,0 +1,73 @@
+"""judge verify"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judge.cli import console
+from judge.cli.console import tr
+from judge.cli.progress import live_progress
+from judge.model.messages import say
+
+HELP = say("Check that every reference solution gets its declared verdict.")
+
+
+def command(
+    problems: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PROBLEM]...",
+            help=tr(say("Problems, or folders of them. By default, all the bundled ones.")),
+        ),
+    ] = None,
+    html: console.HtmlFile = None,
+    json: console.JsonFile = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help=tr(say("Write JUnit XML.")))
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help=tr(say("Say what changed since this earlier --json file."))
+        ),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help=tr(say("Fail on warnings too.")))
+    ] = False,
+    skip_missing: Annotated[
+        bool,
+        typer.Option(
+            "--skip-missing", help=tr(say("Skip solutions whose language is not installed."))
+        ),
+    ] = False,
+    jobs: console.Jobs = None,
+    locale: console.Locale = None,
+) -> None:
+    from judge.api import Judge
+    from judge.authoring.baseline import changes
+    from judge.report import verification as report
+    from judge.spec.problems import find_specs
+
+    earlier = report.read_baseline(baseline) if baseline else None
+    specs = [spec for name in problems or () for spec in find_specs(name)]
+    console.refuse_to_overwrite([html, json, junit], specs)
+    with live_progress() as listener, Judge(jobs=jobs, on_event=listener) as judge:
+        verification = judge.verify(*specs, skip_missing=skip_missing)
+    if earlier is not None:
+        verification = replace(verification, changes=tuple(changes(earlier, verification)))
+    stream = console.stream_beside(html, json, junit)
+    ink = console.ink_for(stream)
+    console.show(report.verification_lines(verification, ink), stream)
+    if json:
+        console.save(json, report.verification_json(verification, ink.locale))
+    if junit:
+        console.save(junit, report.verification_junit(verification, ink.locale))
+    if html:
+        from judge.report.html import verification_page
+
+        console.save(html, verification_page(verification, ink.locale))
+        console.show([ink(say("Report: {path}", path=str(html)))], stream)
+    is_warned = strict and any(problem.warnings for problem in verification.problems)
+    raise typer.Exit(2 if verification.is_setters_fault else int(is_warned or not verification.ok))

@@ -1,0 +1,81 @@
+"""What `judge verify` found."""
+
+from dataclasses import dataclass
+
+from judge.model.messages import Locale, Message, say
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class SolutionReport:
+    name: str
+    declared: str
+    result: Result | None  # None if it was skipped for want of a toolchain
+    mismatches: tuple[Message, ...] = ()
+    warnings: tuple[Message, ...] = ()
+
+    @property
+    def has_judge_error(self) -> bool:
+        tests = (*self.result.tests, *self.result.samples) if self.result else ()
+        return any(test.verdict is Verdict.JE for test in tests)
+
+
+@dataclass(frozen=True)
+class ProblemReport:
+    problem: str
+    title: dict[Locale, str]
+    tests: tuple[tuple[str, str], ...]  # each with its subtask
+    solutions: tuple[SolutionReport, ...]
+    faults: tuple[Message, ...]  # of the data or the checker
+    hints: tuple[Message, ...]
+
+    @property
+    def warnings(self) -> tuple[Message, ...]:
+        return (*self.hints, *(each for solution in self.solutions for each in solution.warnings))
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults and not any(solution.mismatches for solution in self.solutions)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A difference from an earlier verification."""
+
+    problem: str
+    solution: str
+    test: str
+    kind: str  # "verdict" or "slower"
+    before: str
+    after: str
+    description: Message
+
+
+@dataclass(frozen=True)
+class Verification:
+    problems: tuple[ProblemReport, ...]
+    changes: tuple[Change, ...] | None = None  # None without a baseline
+
+    @property
+    def ok(self) -> bool:
+        return all(problem.ok for problem in self.problems)
+
+    @property
+    def summary(self) -> Message:
+        if failed := [problem.problem for problem in self.problems if not problem.ok]:
+            return say("Not as declared: {names}", names=", ".join(failed))
+        return say(
+            "All as declared. Problems: {problems}; solutions: {solutions}.",
+            problems=len(self.problems),
+            solutions=sum(
+                bool(each.result) for problem in self.problems for each in problem.solutions
+            ),
+        )
+
+    @property
+    def is_setters_fault(self) -> bool:
+        return any(
+            problem.faults or any(solution.has_judge_error for solution in problem.solutions)
+            for problem in self.problems
+        )
