@@ -11,6 +11,7 @@ from judge.model.language import Submission
 from judge.model.messages import JudgeError, Locale
 from judge.model.problem import Problem
 from judge.model.result import Result, TestResult
+from judge.model.rules import RuleBook, rules_for
 from judge.model.verdict import Verdict
 from judge.model.verification import Verification
 from judge.report.json import from_json, to_json
@@ -75,6 +76,7 @@ class Judge:
         *,
         language: str | None = None,
         standard: str | None = None,
+        rules: RuleBook | None = None,
         input: str | None = None,
         keep_accepted: bool = False,
     ) -> Result:
@@ -83,8 +85,10 @@ class Judge:
         if not isinstance(source, Submission):
             source = Submission(Path(source).name, read_source(Path(source)), language, standard)
         if input is not None:
-            return self.engine.try_input(loaded, source, inline(input))
-        options = Options(showcase=_SHOWCASED_TESTS if keep_accepted else 0)
+            return self.engine.try_input(loaded, source, inline(input), rules_for(loaded, rules))
+        options = Options(
+            rules_for(loaded, rules), showcase=_SHOWCASED_TESTS if keep_accepted else 0
+        )
         return self.engine.judge(loaded, source, options)
 
     def verify(self, *problems: str | Path | Problem, skip_missing: bool = False) -> Verification:

@@ -1,11 +1,11 @@
 """The `judge` command. Each file holds one command, and imports what is heavy only when run."""
 
+import importlib.util
 import signal
 import sys
 
 import typer
 
-from judge.cli import doctor, new, problems, run, schema, stress, verify
 from judge.cli.console import Locale, fail, tr, translate_typer
 from judge.model.messages import JudgeError, say
 
@@ -17,8 +17,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, problems, doctor, verify, new, stress, schema):
-    app.command(module.__name__.rpartition(".")[2], help=tr(module.HELP))(module.command)
+for name in "run grade serve problems doctor verify new stress import schema worker".split():  # noqa: SIM905
+    path = f"judge.cli.{name}_" if name == "import" else f"judge.cli.{name}"
+    if importlib.util.find_spec(path):
+        module = importlib.import_module(path)
+        app.command(name, help=tr(module.HELP))(module.command)
 
 
 def _show_version(wanted: bool) -> None:

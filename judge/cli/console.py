@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, NoReturn, TextIO
+from typing import Annotated, Literal, NoReturn, TextIO
 
 import typer
 
@@ -91,6 +91,10 @@ LanguageName = Annotated[
 Standard = Annotated[
     str | None,
     typer.Option("--std", metavar="VERSION", help=tr(say("The language standard, such as c++20."))),
+]
+Rules = Annotated[
+    Literal["noi"] | None,
+    typer.Option(metavar="noi", help=tr(say("Apply the strict rules of NOI contests."))),
 ]
 HtmlFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help=tr(say("Write an HTML report.")))

@@ -27,6 +27,7 @@ def command(
     ] = None,
     language: console.LanguageName = None,
     standard: console.Standard = None,
+    rules: console.Rules = None,
     student: Annotated[
         bool,
         typer.Option(
@@ -48,6 +49,7 @@ def command(
             source,
             language=language,
             standard=standard,
+            rules=rules,
             input=input,
             keep_accepted=bool(html),
         )

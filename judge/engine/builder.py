@@ -1,6 +1,7 @@
 """Turns sources into programs, through the cache. A broken toolchain is never blamed on them."""
 
 import contextlib
+import re
 import shutil
 import threading
 import weakref
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from judge import text
 from judge.engine.compiler import EXECUTABLE, Recipe, compile_recipe
+from judge.engine.noi import violation
 from judge.engine.program import Allowance, Program
 from judge.engine.workshop import Workshop
 from judge.languages import elf, jvm, sources
@@ -20,9 +22,12 @@ from judge.model.events import Compiling
 from judge.model.language import Language, Submission
 from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import LanguageTerms, Problem
+from judge.model.rules import Rules, rules_for
 from judge.sandbox.contract import MIB
 
 _LOG, _PRODUCTS = "log", "products"
+_MOST_FILES = 200
+_PLAIN_NAME = re.compile(r"\w[\w .+()-]{0,60}")  # no folder, and nothing like an option
 _AMPLE = Allowance(10, 1024 * MIB, 512 * MIB, MIB)
 
 
@@ -44,32 +49,61 @@ class Builder:
     def toolchain(self, language: Language) -> Toolchain:
         return self._workshop.once(("toolchain", language.id), lambda: find_toolchain(language))
 
-    def submission(self, problem: Problem, submission: Submission, language: Language) -> Build:
+    def submission(
+        self, problem: Problem, submission: Submission, language: Language, rules: Rules
+    ) -> Build:
         """The caller discards the build when it has done with it."""
-        if len(submission.content) > sources.LARGEST_SOURCE:
-            limit = units.size(sources.LARGEST_SOURCE)
-            return Build(None, failure=say("The source is larger than {limit}.", limit=limit))
-        if problem.grader and language.id not in problem.grader:
-            names = ", ".join(self._languages[each].name for each in problem.grader)
-            return Build(
-                None, failure=say("This problem takes only: {languages}.", languages=names)
-            )
-        content = sources.plain_source(language, submission.content)
+        if refusal := self._refusal(problem, submission, language, rules):
+            return Build(None, failure=refusal)
+
+        def plain(content: bytes) -> bytes:  # a contest compiles the source's own bytes
+            return content if rules.noi else sources.plain_source(language, content)
+
+        content = plain(submission.content)
         if not content.strip():
             return Build(None, failure=say("The source file is empty."))
         grader = {
             path.name: sources.plain_source(language, sources.read_source(path))
             for path in problem.grader.get(language.id, ())
         }
-        own_name = _file_name(language, content)
+        extras = {name: plain(each) for name, each in submission.extras}
+        # Other files may refer to it by name.
+        keeps_name = (
+            extras and not grader and _PLAIN_NAME.fullmatch(submission.name) and not language.jvm
+        )
+        own_name = _file_name(
+            language, content, Path(submission.name).stem if keeps_name else "solution"
+        )
         main = next(
             (name for name in grader if name.lower().endswith(language.extensions)), own_name
         )
         terms = problem.languages.get(language.id, LanguageTerms())
         standard = sources.choose_standard(language, submission.standard or terms.standard)
-        files = {own_name: content} | grader
-        recipe = Recipe(self.toolchain(language), files, main, standard, problem.allows_stdio)
+        files = extras | {own_name: content} | grader
+        online_judge = rules.allows_stdio and not rules.noi
+        recipe = Recipe(self.toolchain(language), files, main, standard, online_judge, rules.noi)
         return self._build(submission.name, recipe, problem)
+
+    def _refusal(
+        self, problem: Problem, submission: Submission, language: Language, rules: Rules
+    ) -> Message | None:
+        contents = [submission.content, *(content for _, content in submission.extras)]
+        if sum(map(len, contents)) > sources.LARGEST_SOURCE:
+            return say(
+                "The source is larger than {limit}.", limit=units.size(sources.LARGEST_SOURCE)
+            )
+        if len(contents) > _MOST_FILES:
+            return say("A program may have at most {limit} files.", limit=_MOST_FILES)
+        if odd := next(
+            (name for name, _ in submission.extras if not _PLAIN_NAME.fullmatch(name)), None
+        ):
+            return say("“{value}” is not a plain file name.", value=text.visible(odd))
+        if problem.grader and language.id not in problem.grader:
+            names = ", ".join(self._languages[each].name for each in problem.grader)
+            return say("This problem takes only: {languages}.", languages=names)
+        return next(
+            filter(None, (violation(language, each) for each in contents if rules.noi)), None
+        )
 
     @staticmethod
     def discard(build: Build) -> None:
@@ -82,7 +116,9 @@ class Builder:
         def build() -> Program:
             language = sources.choose_language(self._languages, path.name, None)
             submission = Submission(path.name, sources.read_source(path))
-            return _required(path.name, self.submission(problem, submission, language))
+            return _required(
+                path.name, self.submission(problem, submission, language, rules_for(problem))
+            )
 
         return self._workshop.once(("reference", problem, path), build)
 
@@ -99,18 +135,24 @@ class Builder:
 
         return self._workshop.once(("jury", problem, path), build)
 
-    def prove(self, language: Language, standard: str = "", allowance: Allowance = _AMPLE) -> None:
+    def prove(
+        self,
+        language: Language,
+        standard: str = "",
+        allowance: Allowance = _AMPLE,
+        noi: bool = False,
+    ) -> None:
         """Raise unless the language's own trivial program builds, and runs within `allowance`."""
         standard = standard or language.standard
 
         def build() -> Build:
             hello = language.hello.encode()
             main = _file_name(language, hello)
-            recipe = Recipe(self.toolchain(language), {main: hello}, main, standard, True)
+            recipe = Recipe(self.toolchain(language), {main: hello}, main, standard, not noi, noi)
             return self._build(main, recipe, None)
 
         def run() -> None:
-            built = self._workshop.once(("hello", language.id, standard), build)
+            built = self._workshop.once(("hello", language.id, standard, noi), build)
             detail = built.log
             if program := built.program:
                 with self._workshop.box(program.confinement(allowance)) as box:
@@ -119,7 +161,7 @@ class Builder:
                         return
                     detail = text.visible(stderr.read(0, 400) or stdout.read(0, 400), keep="\n")
             if allowance != _AMPLE:
-                self.prove(language, standard)
+                self.prove(language, standard, noi=noi)
                 raise JudgeError(
                     say(
                         "This problem's limits are too tight for any {language} program.",
@@ -137,7 +179,7 @@ class Builder:
             )
 
         if language.hello:
-            self._workshop.once(("proof", language.id, standard, allowance), run)
+            self._workshop.once(("proof", language.id, standard, allowance, noi), run)
 
     def _build(self, name: str, recipe: Recipe, problem: Problem | None) -> Build:
         workshop, key = self._workshop, recipe.key()
@@ -148,7 +190,7 @@ class Builder:
                 compiled = compile_recipe(workshop, recipe, workshop.secrets(problem))
                 if compiled.products is None:
                     if problem and not _is_hello(recipe):
-                        self.prove(recipe.toolchain.language, recipe.standard)
+                        self.prove(recipe.toolchain.language, recipe.standard, noi=recipe.noi)
                     # Only the compiler's own rejection is kept: a limit depends on the host.
                     if compiled.reason or not problem or _is_hello(recipe):
                         return _failed(compiled.log, compiled.reason)
@@ -206,7 +248,7 @@ def _is_hello(recipe: Recipe) -> bool:
 def _file_name(language: Language, content: bytes, stem: str = "solution") -> str:
     """Never the user's own name, which could pass for an option or hide a standard module."""
     if language.jvm:
-        stem = jvm.public_type(content.decode(errors="replace")) or stem.capitalize()
+        stem = jvm.public_type(content.decode(errors="replace")) or "Solution"
     return stem + language.source_suffix
 
 

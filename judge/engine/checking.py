@@ -23,9 +23,11 @@ class Checking:
         self._cases = cases
         self._jury = jury
 
-    def check(self, problem: Problem, case: Case, output: Data) -> Checked:
+    def check(
+        self, problem: Problem, case: Case, output: Data, ignore_prompts: bool = False
+    ) -> Checked:
         best = Checked(self._apply(problem, case, output), output)
-        if best.judgement.credit < 1 and problem.ignore_prompts:
+        if best.judgement.credit < 1 and ignore_prompts:
             best = self._without_prompts(problem, case, best)
         if best.judgement.credit < 1 and problem.square and isinstance(problem.checker, Comparison):
             return _naming_symmetry(best, case.answer or EMPTY)

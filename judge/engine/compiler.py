@@ -29,6 +29,7 @@ class Recipe:
     main: str
     standard: str
     online_judge: bool
+    noi: bool = False
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -44,7 +45,9 @@ class Recipe:
             "standard": self.standard,
             "flags": self.flags,
         }
-        return self.toolchain.command(language.compile, values)
+        return self.toolchain.command(
+            language.noi_compile if self.noi else language.compile, values
+        )
 
     def key(self) -> str:
         files = (part for name, content in self.files.items() for part in (name, Data.of(content)))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from judge import cache
+from judge.engine import fingerprint
 from judge.engine.builder import Builder
 from judge.engine.cases import Case, Cases
 from judge.engine.checking import Checking
@@ -24,6 +25,7 @@ from judge.model.language import Language, Submission
 from judge.model.messages import JudgeError, say
 from judge.model.problem import JuryProgram, Problem, Subtask, Test
 from judge.model.result import Result, TestResult
+from judge.model.rules import Rules, rules_for
 from judge.model.verdict import Verdict
 from judge.sandbox.contract import Wall
 
@@ -72,27 +74,58 @@ class Engine:
         self, problem: Problem, submission: Submission, options: Options | None = None
     ) -> Result:
         """A fault of the host or the problem comes back as the verdict JE, and is not raised."""
+        options = options or Options()
 
         def judge_test(contestant: Contestant, test: Test, showing: Showing) -> TestResult:
             return self.trials.judge(contestant, self.cases.get(problem, test), showing)
 
-        return self._judging(problem, submission).run(problem, options or Options(), judge_test)
+        return self._judging(problem, submission, options.rules).run(problem, options, judge_test)
+
+    def fingerprint(self, problem: Problem, submission: Submission, options: Options) -> str:
+        """Changes whenever the result could: with source, tests, limits, toolchains or Luoshu."""
+
+        def toolchain(name: str, chosen: str | None = None) -> str:
+            try:
+                found = self.builder.toolchain(choose_language(self.languages, name, chosen))
+            except JudgeError:
+                return "none"
+            return f"{found.language!r} {found.identity}"
+
+        def of_problem() -> str:
+            programs = [*fingerprint.jury_programs(problem), *filter(None, [problem.answers_from])]
+            with host_faults():
+                own = fingerprint.of_problem(problem, self.languages)
+                return cache.key_of(
+                    fingerprint.of_judge(), own, *(toolchain(each.name) for each in programs)
+                )
+
+        return cache.key_of(
+            self.workshop.once(("fingerprint", problem), of_problem),
+            toolchain(submission.name, submission.language),
+            repr(submission),
+            repr(replace(options, unexplained=frozenset())),
+            *sorted(options.unexplained),
+        )
 
     @contextlib.contextmanager
     def contestant(self, problem: Problem, submission: Submission) -> Iterator[Contestant]:
         """A built submission, for `trials` to run on cases of the caller's own."""
         language = choose_language(self.languages, submission.name, submission.language)
-        build = self.builder.submission(problem, submission, language)
+        build = self.builder.submission(problem, submission, language, rules := rules_for(problem))
         if build.program is None:
             assert build.failure
             raise CompileError(say("{first}\n{second}", first=build.failure, second=build.log))
         try:
             code = plain_source(language, submission.content).decode(errors="replace")
-            yield Contestant(problem, build.program, any_exit_code=has_void_main(language, code))
+            yield Contestant(
+                problem, build.program, rules, any_exit_code=has_void_main(language, code)
+            )
         finally:
             self.builder.discard(build)
 
-    def try_input(self, problem: Problem, submission: Submission, input: bytes) -> Result:
+    def try_input(
+        self, problem: Problem, submission: Submission, input: bytes, rules: Rules | None = None
+    ) -> Result:
         """Run one input of the user's own, and judge it if the problem knows how."""
         own = Test(OWN_INPUT, input, None, problem.time_s, problem.memory_bytes)
         tested = replace(
@@ -105,7 +138,7 @@ class Engine:
                 contestant, case, Showing(accepted=True, at_length=True), unjudged
             )
 
-        result = self._judging(problem, submission).run(tested, Options(), judge_test)
+        result = self._judging(problem, submission, rules).run(tested, Options(), judge_test)
         return replace(result, own_input=True, reason=result.tests[0].reason)
 
     def _own_case(self, problem: Problem, test: Test, input: Data) -> tuple[Case, Failure | None]:
@@ -127,7 +160,15 @@ class Engine:
             return bare, Failure(Verdict.SKIPPED, reason)
         return bare, None
 
-    def _judging(self, problem: Problem, submission: Submission) -> Judging:
+    def _judging(self, problem: Problem, submission: Submission, rules: Rules | None) -> Judging:
         language = choose_language(self.languages, submission.name, submission.language)
         choose_standard(language, submission.standard)
-        return Judging(self.workshop, self.builder, self.cases, problem, submission, language)
+        return Judging(
+            self.workshop,
+            self.builder,
+            self.cases,
+            problem,
+            submission,
+            language,
+            rules or rules_for(problem),
+        )

@@ -8,11 +8,14 @@ from judge.engine.program import Program
 from judge.model import units
 from judge.model.language import Language
 from judge.model.messages import Message, say
-from judge.model.problem import NamedFiles, Problem
+from judge.model.problem import NamedFiles
+from judge.model.rules import Rules
 from judge.sandbox.contract import Run
 from judge.text import visible
 
-_COMMENT_OR_STRING = re.compile(r'("(?:\\.|[^"\\\n])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_COMMENT_OR_STRING = re.compile(
+    r'("(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])\')|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
+)
 _FREOPEN = re.compile(r'\bfreopen\s*\(\s*"([^"\n]{0,200})"\s*,[^,\n]{1,20},\s*std(in|out)\b')
 _GUARD = re.compile(r"#\s*(?:ifndef\s+|if\s*!\s*defined\s*\(?\s*)ONLINE_JUDGE\b")
 _GUARDED = re.compile(_GUARD.pattern + r"[^#]*")
@@ -50,33 +53,35 @@ _COMPILER_SIGNS = (
 )
 
 
-def _code(source: str) -> str:
+def without_comments(source: str) -> str:
     return _COMMENT_OR_STRING.sub(lambda found: found[1] or " ", source)
 
 
 def has_void_main(language: Language, source: str) -> bool:
     """Such a C program's exit status is whatever was left in a register."""
-    return language.lexer == "c" and bool(re.search(r"\bvoid\s+main\s*\(", _code(source)))
+    return language.lexer == "c" and bool(
+        re.search(r"\bvoid\s+main\s*\(", without_comments(source))
+    )
 
 
 def from_compiler(log: str) -> Iterator[Message]:
     return (note for pattern, note in _COMPILER_SIGNS if re.search(pattern, log))
 
 
-def from_source(
-    problem: Problem, language: Language, source: str, accepted: bool
-) -> Iterator[Message]:
+def from_source(rules: Rules, language: Language, source: str, accepted: bool) -> Iterator[Message]:
     if language.lexer not in ("c", "cpp"):
         return
-    code = _code(source)
-    if has_void_main(language, source):
+    code = without_comments(source)
+    if has_void_main(language, source) and rules.noi:
+        yield say("`void main()` leaves the exit status to chance: write `int main()`.")
+    elif has_void_main(language, source):
         yield say(
             "`void main()` leaves the exit status to chance. It was ignored here, but a contest"
             " would not: write `int main()`."
         )
     if re.search(r'\bsystem\s*\(\s*"\s*pause', code, re.IGNORECASE):
         yield say('`system("pause")` did nothing here. Remove it before a contest.')
-    if problem.allows_stdio:
+    if rules.allows_stdio and not rules.noi:
         if any("freopen" in block for block in _GUARDED.findall(code)):
             yield say(
                 "ONLINE_JUDGE is defined here, so the `freopen` under `#ifndef ONLINE_JUDGE` was"
@@ -84,7 +89,7 @@ def from_source(
             )
         code = _GUARDED.sub(" ", code)
     if not accepted:
-        yield from _redirection_slips(problem.io, source, code)
+        yield from _redirection_slips(rules.io, source, code)
         if "%I64" in code:
             yield say("`%I64d` works only on Windows. Write `%lld`.")
 

@@ -19,6 +19,7 @@ from judge.model.language import Language, Submission
 from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import Problem, Test
 from judge.model.result import Result, Source, TestResult
+from judge.model.rules import Rules
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
 
@@ -30,6 +31,7 @@ JudgeTest = Callable[[Contestant, Test, Showing], TestResult]
 
 @dataclass(frozen=True)
 class Options:
+    rules: Rules | None = None  # by default, the problem's own
     overrun: float = MARGIN  # stop a program after this many time limits
     skip_dependants: bool = True  # of a subtask that failed
     showcase: int = 0  # keep the evidence of this many first tests, even if they pass
@@ -45,7 +47,9 @@ class Judging:
         problem: Problem,
         submission: Submission,
         language: Language,
+        rules: Rules,
     ) -> None:
+        self._rules = rules
         self._workshop = workshop
         self._builder = builder
         self._cases = cases
@@ -82,7 +86,9 @@ class Judging:
 
     def _build(self) -> Build:
         with host_faults():
-            return self._builder.submission(self._problem, self._submission, self._language)
+            return self._builder.submission(
+                self._problem, self._submission, self._language, self._rules
+            )
 
     def _judged(
         self, tested: Problem, build: Build, options: Options, judge_test: JudgeTest
@@ -94,19 +100,19 @@ class Judging:
                 notes=tuple(hints.from_compiler(build.log)),
             )
         code = self._source.text
+        forgiven = hints.has_void_main(self._language, code) and not self._rules.noi
         contestant = Contestant(
-            self._problem, build.program, options.overrun, hints.has_void_main(self._language, code)
+            self._problem, build.program, self._rules, options.overrun, forgiven
         )
         samples, tests = self._run_tests(tested, contestant, options, judge_test)
         if not any(test.credit for test in (*samples, *tests)):
             self._rule_out_toolchain(tested, tests)
         result = summarise(tested, self._source, tests)
         accepted = result.verdict is Verdict.AC
+        memory_bytes = int(max(test.memory_limit_mib for test in tests) * MIB)
         notes = (
-            *hints.from_source(self._problem, self._language, code, accepted),
-            *hints.from_build(
-                build.program, int(max(test.memory_limit_mib for test in tests) * MIB)
-            ),
+            *hints.from_source(self._rules, self._language, code, accepted),
+            *(() if self._rules.noi else hints.from_build(build.program, memory_bytes)),
             *(() if accepted else hints.from_compiler(build.log)),
         )
         return replace(result, samples=tuple(samples), notes=notes)
@@ -164,7 +170,7 @@ class Judging:
             allowance = allowance_for(self._problem, test, self._language, None, MARGIN)
             with host_faults():
                 self._workshop.workers.submit(
-                    self._builder.prove, self._language, "", allowance
+                    self._builder.prove, self._language, "", allowance, self._rules.noi
                 ).result()
 
     def _all(self, tested: Problem, verdict: Verdict, reason: Message) -> Result:

@@ -13,10 +13,12 @@ from judge.engine.failures import Failure, failure_of, refused_memory
 from judge.engine.interaction import interact
 from judge.engine.program import Allowance, Program, allowance_for
 from judge.engine.workshop import Workshop
+from judge.model import units
 from judge.model.data import Data
 from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import JuryProgram, Problem
 from judge.model.result import TestResult
+from judge.model.rules import Rules
 from judge.model.units import MIB
 from judge.model.verdict import Verdict
 from judge.sandbox.contract import Run
@@ -28,6 +30,7 @@ MARGIN = 1.1  # a test that ends between the limit and this many limits is run a
 class Contestant:
     problem: Problem
     program: Program
+    rules: Rules
     overrun: float = MARGIN
     any_exit_code: bool = False
 
@@ -75,19 +78,18 @@ class Trials:
 
     def _attempt(self, trial: "_Trial", unjudged: Failure | None) -> tuple[TestResult, Run]:
         problem, program = trial.contestant.problem, trial.contestant.program
+        io = trial.contestant.rules.io
         if problem.interactor:
             return self._converse(trial, problem.interactor, unjudged)
-        with execute(
-            self._workshop, program, trial.allowance, trial.case.input, problem.io
-        ) as execution:
+        with execute(self._workshop, program, trial.allowance, trial.case.input, io) as execution:
             run, output, stderr = execution.run, execution.output, execution.stderr
             failure = trial.failure(run, stderr)
             if (
                 failure is None
-                and problem.io
+                and io
                 and (output is None or (not output.size and execution.other_files))
             ):
-                failure = Failure(Verdict.WA, hints.missing_output(problem.io, execution))
+                failure = Failure(Verdict.WA, hints.missing_output(io, execution))
             if (failure := failure or unjudged) or output is None:
                 assert failure
                 return trial.failed(run, stderr, failure, output or execution.stdout), run
@@ -95,7 +97,9 @@ class Trials:
 
     def _checked(self, trial: "_Trial", run: Run, stderr: Data, output: Data) -> TestResult:
         try:
-            checked = self._checking.check(trial.contestant.problem, trial.case, output)
+            checked = self._checking.check(
+                trial.contestant.problem, trial.case, output, trial.contestant.rules.ignore_prompts
+            )
         except JudgeError as error:
             return trial.failed(run, stderr, Failure(Verdict.JE, error.message), output)
         if checked.judgement.credit == 0 and (reason := refused_memory(run, trial.allowance)):
@@ -139,6 +143,15 @@ class _Trial:
 
     def failure(self, run: Run, stderr: Data) -> Failure | None:
         contestant = self.contestant
+        reserved, limit = contestant.program.static_bytes, self.allowance.memory_bytes
+        if contestant.rules.noi and reserved > limit:
+            reason = say(
+                "The global arrays reserve {size}; NOI rules count all of it against the"
+                " limit of {limit}.",
+                size=units.size(reserved),
+                limit=units.size(limit),
+            )
+            return Failure(Verdict.MLE, reason)
         return failure_of(run, stderr, contestant.program, self.allowance, contestant.any_exit_code)
 
     def failed(self, run: Run, stderr: Data, failure: Failure, output: Data | None) -> TestResult:

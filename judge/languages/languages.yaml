@@ -8,6 +8,7 @@ c:
   standard: 17
   standards: [89, 90, 99, 11, 17, 2x, 23]
   compile: "{tool} -std=gnu{standard} -O2 {flags} -o program {sources} -lm"
+  noi_compile: "{tool} -std=gnu17 -static {flags} -o program {sources} -lm"
   arm64_flags: -fsigned-char -ffp-contract=off
   online_judge_flags: -DONLINE_JUDGE
   run: "{folder}/program"
@@ -24,6 +25,7 @@ cpp:
   install: sudo apt install g++
   standards: [98, 03, 11, 14, 17, 2a, 20, 23, 26]
   compile: "{tool} -std=gnu++{standard} -O2 {flags} -o program {sources} -lm"
+  noi_compile: "{tool} -O2 -std=c++14 -static {flags} -o program {sources}"
   out_of_memory: "instance of 'std::bad_alloc'"
   exception: "terminate called after throwing an instance of ('.*'(?:\\n +what.*)?)"
   hello: |
@@ -107,6 +109,7 @@ pascal:
   version: -iV
   install: sudo apt install fp-compiler
   compile: "{tool} -O2 -l- -v0ew {flags} -oprogram {main}"
+  noi_compile: "{tool} -l- -v0ew {flags} -oprogram {main}"
   online_judge_flags: -dONLINE_JUDGE
   run: "{folder}/program"
   reads: [/etc/fpc*.cfg, "{home}/etc/fpc.cfg"]

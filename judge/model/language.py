@@ -15,6 +15,7 @@ class Language:
     version: tuple[str, ...]
     install: str
     compile: tuple[str, ...]
+    noi_compile: tuple[str, ...]
     run: tuple[str, ...]
     keep: tuple[str, ...]
     standard: str
@@ -42,3 +43,4 @@ class Submission:
     content: bytes
     language: str | None = None  # by default, the extension decides
     standard: str | None = None
+    extras: tuple[tuple[str, bytes], ...] = ()  # its other files: headers, modules, classes

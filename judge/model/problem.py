@@ -137,9 +137,5 @@ class Problem:
         return sum((subtask.points for subtask in self.subtasks), Fraction(0))
 
     @property
-    def allows_stdio(self) -> bool:
-        return self.io is None or self.io.stdio
-
-    @property
     def needs_answers(self) -> bool:
         return isinstance(self.checker, Comparison) and self.interactor is None

@@ -39,6 +39,7 @@ class _LanguageSpec(Section):
     version: Words = ("--version",)
     install: Text = "-"
     compile: Words = ()
+    noi_compile: Words = ()
     run: Words = ()
     keep: Texts = ()
     standard: Text = ""

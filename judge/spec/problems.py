@@ -67,6 +67,11 @@ def find_specs(name: str | Path) -> list[Path]:
 
 def read_problem(path: Path, languages: Mapping[str, Language]) -> Problem:
     document = read_document(path)
+    require_format(document)
+    return _ProblemReader(document, languages).read()
+
+
+def require_format(document: Document) -> None:
     declared = document.value.get("format") if isinstance(document.value, dict) else None
     if declared not in (None, str(FORMAT)):  # before any key of a later format is called unknown
         cause = say(
@@ -75,7 +80,6 @@ def read_problem(path: Path, languages: Mapping[str, Language]) -> Problem:
             found=str(declared)[:20],
         )
         raise document.error(("format",), cause)
-    return _ProblemReader(document, languages).read()
 
 
 class _ProblemReader:

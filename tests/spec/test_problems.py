@@ -180,8 +180,8 @@ def test_any_yaml_reads_back_as_written(tree):
 
 
 WORDS = """tests subtasks samples name input answer files generate count points time memory
-    checker io float magic program rule synonyms solutions a.py AC requires validator grader languages
-    cpp interactor answers_from title en 1 0 1s 1MB ** .. / score""".split()  # noqa: SIM905
+    checker io float magic program rule synonyms solutions a.py AC requires validator grader
+    languages cpp interactor answers_from title en 1 0 1s 1MB ** .. / score""".split()  # noqa: SIM905
 SPECS = st.recursive(
     st.sampled_from([*WORDS, "", "\0", "'", "x" * 300]),
     lambda inner: (

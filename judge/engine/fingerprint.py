@@ -1,0 +1,79 @@
+"""A hash of all that a result depends on, so that a caller can tell when it is still good."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from judge.cache import key_of
+from judge.languages.sources import choose_language, imported_files
+from judge.model.data import Data
+from judge.model.language import Language
+from judge.model.messages import JudgeError
+from judge.model.problem import Generator, JuryProgram, Problem, Validator
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_JUDGING_CODE = ("checkers", "engine", "languages", "model", "sandbox")
+# These change no verdict, score or message.
+_IRRELEVANT = {
+    "spec",
+    "statement",
+    "notes",
+    "feedback",
+    "stress",
+    "solutions",
+    "private_folders",
+    "validators",
+}
+
+
+def of_judge() -> str:
+    """By its code, since a checkout changes without its version doing so."""
+    files = [path for part in _JUDGING_CODE for path in sorted((_PACKAGE / part).glob("*.py"))]
+    return key_of(
+        *(Data.of_path(path) for path in (*files, _PACKAGE / "scoring.py", _PACKAGE / "text.py"))
+    )
+
+
+def of_problem(problem: Problem, languages: Mapping[str, Language]) -> str:
+    """By the content of its files, wherever they lie."""
+    digests: dict[Path, str] = {}
+
+    def parts(value: object) -> Iterator[str]:
+        if isinstance(value, Path):
+            if value not in digests:
+                digests[value] = key_of(value.suffix, Data.of_path(value))
+            yield digests[value]
+        elif dataclasses.is_dataclass(value):
+            for field in dataclasses.fields(value):
+                if value is not problem or field.name not in _IRRELEVANT:
+                    yield from parts(getattr(value, field.name))
+        elif isinstance(value, tuple | dict):
+            yield str(len(value))
+            for each in value.items() if isinstance(value, dict) else value:
+                yield from parts(each)
+        else:
+            yield repr(value)
+
+    imports = (repr(_imports(path, languages)) for path in jury_programs(problem))
+    return key_of(*parts(problem), *imports)
+
+
+def jury_programs(problem: Problem) -> list[Path]:
+    """The setter's programs that judging may run, but for `answers_from`."""
+    users = (
+        problem.checker,
+        problem.interactor,
+        *(test.input for test in (*problem.samples, *problem.tests)),
+    )
+    return list(
+        dict.fromkeys(
+            each.program for each in users if isinstance(each, Generator | JuryProgram | Validator)
+        )
+    )
+
+
+def _imports(path: Path, languages: Mapping[str, Language]) -> dict[str, bytes]:
+    try:
+        return imported_files(choose_language(languages, path.name, None), path)
+    except JudgeError:  # judging reports it
+        return {}

@@ -1,0 +1,32 @@
+"""The terms that a submission is held to. The setter's own programs never are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from judge.model.problem import NamedFiles, Problem
+
+RuleBook = Literal["noi"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    noi: bool  # the contest's compiler flags, source restrictions, exit status and static memory
+    io: NamedFiles | None
+    ignore_prompts: bool
+
+    @property
+    def allows_stdio(self) -> bool:
+        return self.io is None or self.io.stdio
+
+
+def file_stem(problem: Problem) -> str:
+    """What a contest calls the problem's files: `magic` for magic.in, magic.out and magic.cpp."""
+    return problem.io.input.rpartition(".")[0] or problem.io.input if problem.io else problem.name
+
+
+def rules_for(problem: Problem, book: RuleBook | None = None) -> Rules:
+    if book is None:
+        return Rules(False, problem.io, problem.ignore_prompts)
+    stem = file_stem(problem).lower()
+    names = (problem.io.input, problem.io.output) if problem.io else (f"{stem}.in", f"{stem}.out")
+    return Rules(True, None if problem.interactor else NamedFiles(*names, stdio=False), False)
