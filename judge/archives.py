@@ -1,0 +1,140 @@
+"""Unpacks a zip that anyone may have made. What is unsafe is refused by name; the rest is kept."""
+
+import os
+import re
+import shutil
+import stat
+import time
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge import text
+from judge.model import units
+from judge.model.messages import JudgeError, Message, say
+
+DEEPEST = 32
+_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_BUFFER = 1 << 20
+# Python unpacks the other methods without a bound on memory.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    OverflowError,
+)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    name: str
+    reason: Message
+
+
+def is_litter(name: str) -> bool:
+    """What a file manager leaves beside people's files."""
+    return name.startswith("._") or name in ("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> list[Refusal]:
+    """Writes at most `largest` bytes in all. Past that, the biggest entries are the ones refused."""
+    try:
+        file = archive.open("rb")
+    except OSError as error:
+        raise JudgeError.about_file(archive, error) from None
+    with file:
+        try:
+            opened = zipfile.ZipFile(file)
+        except (*_DAMAGE, OSError):
+            raise _about(archive, say("this is not a zip file, or it is damaged.")) from None
+        entries = opened.infolist()
+        if len(entries) > most_entries:
+            raise _about(archive, say("it holds more than {limit} files.", limit=most_entries))
+        into.mkdir(parents=True, exist_ok=True)
+        refusals = []
+        room = largest
+        named = sorted(zip(_names(entries), entries, strict=True), key=lambda e: e[1].file_size)
+        for name, entry in named:
+            parts = [part for part in name.split("/") if part not in ("", ".")]
+            if not parts or any(map(is_litter, parts)):
+                continue
+            reason = _objection(name, parts, entry)
+            if reason is None and entry.file_size > room:
+                reason = say(
+                    "it unpacks to {size}, and the limit for the whole zip is {limit}.",
+                    size=units.size(entry.file_size),
+                    limit=units.size(largest),
+                )
+            if reason is None:
+                room -= entry.file_size
+                reason = _write(opened, entry, into.joinpath(*parts), name.endswith("/"))
+            if reason:
+                refusals.append(Refusal(name, reason))
+    return sorted(refusals, key=lambda refusal: refusal.name)
+
+
+def _about(archive: Path, cause: Message) -> JudgeError:
+    return JudgeError(say("{place}: {cause}", place=str(archive), cause=cause))
+
+
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """Names that are not marked as UTF-8 are in their maker's encoding, told from all together."""
+    unmarked = {
+        index: entry.filename.encode("cp437")
+        for index, entry in enumerate(entries)
+        if not entry.flag_bits & _UTF8_NAME
+        and not entry.filename.isascii()
+        and entry.filename == entry.orig_filename  # else an extra field gave the Unicode name
+    }
+    names = [entry.filename for entry in entries]
+    if unmarked:
+        encoding = text.encoding_of(b"\n".join(unmarked.values())) or "cp437"
+        for index, raw in unmarked.items():
+            names[index] = raw.decode(encoding, "replace")
+    # Only now: in GBK the second byte of a character can be that of a backslash.
+    return [name.replace("\\", "/") for name in names]
+
+
+def _objection(name: str, parts: list[str], entry: zipfile.ZipInfo) -> Message | None:
+    if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
+        return say("it points outside its folder.")
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return say("it is a link, not a file.")
+    if entry.flag_bits & _ENCRYPTED:
+        return say("it is protected by a password.")
+    if entry.compress_type not in _METHODS:
+        return say("it is packed by an unusual method. Pack it again as an ordinary zip.")
+    if len(parts) > DEEPEST:
+        return say("this is nested more than {limit} deep.", limit=DEEPEST)
+    if max(len(os.fsencode(part)) for part in parts) > 255 or len(os.fsencode(name)) > 2048:
+        return say("its name is too long.")
+    return None
+
+
+def _write(
+    opened: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path, is_folder: bool
+) -> Message | None:
+    """zipfile stops at the size that an entry declares, so a false size cannot fill the disk."""
+    damaged = say("it is damaged.")
+    if entry.header_offset < 0:
+        return damaged
+    try:
+        (target if is_folder else target.parent).mkdir(parents=True, exist_ok=True)
+        if is_folder:
+            return None
+        with target.open("xb") as copy, opened.open(entry) as packed:
+            shutil.copyfileobj(packed, copy, _BUFFER)
+    except (FileExistsError, NotADirectoryError):
+        return say("another entry has the same name.")
+    except _DAMAGE:
+        target.unlink(missing_ok=True)
+        return damaged
+    except OSError as error:
+        raise JudgeError.about_file(target, error) from None
+    modified = time.mktime((*entry.date_time, 0, 0, -1))
+    os.utime(target, (modified, modified))
+    return None
