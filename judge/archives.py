@@ -41,7 +41,7 @@ def is_litter(name: str) -> bool:
 
 
 def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> list[Refusal]:
-    """Writes at most `largest` bytes in all. Past that, the biggest entries are the ones refused."""
+    """Writes at most `largest` bytes in all. Past that, the biggest entries are refused."""
     try:
         file = archive.open("rb")
     except OSError as error:

@@ -210,7 +210,7 @@ def _workbook_rows(path: Path, content: bytes) -> Iterator[Row]:
         for sheet in book.worksheets:
             if sheet.sheet_state != "visible":
                 continue
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters often misstate them
+            sheet.reset_dimensions()  # exporters often misstate them
             rows = (
                 Row(line, tuple(_shown(cell.value, cell.number_format) for cell in cells[:_WIDEST]))
                 for line, cells in enumerate(sheet.iter_rows(), 1)
