@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -35,3 +38,55 @@ def test_a_cache_that_cannot_be_written_is_only_empty(tmp_path):
     cache = Cache(tmp_path / "file" / "cache")
     cache.store("abc", {"log": Data.of(b"")})
     assert not cache.fetch("abc", tmp_path / "out")
+
+
+def size_of(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def test_it_stays_within_its_bound_and_keeps_what_is_used(tmp_path):
+    cache, block = Cache(tmp_path / "cache", bound=1 << 20), {"data": Data.of(bytes(30_000))}
+    cache.store(key_of("used"), block)
+    cache.store_in_place(key_of("folder"), block)
+    (tmp_path / "cache/ab").mkdir(exist_ok=True)
+    (tmp_path / "cache/ab/thesis.zip").touch()
+    for number in range(200):
+        cache.store(key_of(str(number)), block)
+        assert cache.fetch(key_of("used"), tmp_path / str(number))
+        assert size_of(cache.folder) <= 1 << 20
+    assert cache.remembers(key_of("199"))
+    assert not cache.remembers(key_of("0"))
+    assert cache.find_in_place(key_of("folder")) is None
+    assert (tmp_path / "cache/ab/thesis.zip").exists()
+
+
+WRITER = """
+import itertools, pathlib, sys
+from judge.cache import Cache, key_of
+from judge.model.data import Data
+cache = Cache(pathlib.Path(sys.argv[1]), bound=8 << 20)
+for number in itertools.islice(itertools.cycle(range(20)), 100_000):
+    files = {"data": Data.of(bytes([number]) * 400_000)}
+    (cache.store if number % 2 else cache.store_in_place)(key_of(str(number)), files)
+    print(flush=True)
+"""
+
+
+def test_writers_that_race_and_are_killed_leave_only_whole_entries(tmp_path):
+    cache = Cache(tmp_path / "cache")
+    for stores in (25, 3, 8):
+        writers = [
+            subprocess.Popen([sys.executable, "-c", WRITER, cache.folder], stdout=-1)
+            for _ in range(2)
+        ]
+        for writer in writers:
+            with writer:
+                assert all(writer.stdout.readline() for _ in range(stores))
+                writer.kill()
+    found = 0
+    for number in range(20):
+        key, out = key_of(str(number)), tmp_path / str(number)
+        if folder := out if cache.fetch(key, out) else cache.find_in_place(key):
+            assert (folder / "data").read_bytes() == bytes([number]) * 400_000
+            found += 1
+    assert found

@@ -1,5 +1,6 @@
 """judge run"""
 
+import contextlib
 from typing import Annotated
 
 import typer
@@ -41,26 +42,34 @@ def command(
     from judge.api import Judge, to_html, to_json
     from judge.report.terminal import result_lines
 
-    with live_progress() as listener, Judge(jobs=jobs, on_event=listener) as judge:
-        loaded = judge.load(problem)
-        console.refuse_to_overwrite([html, json], [source, loaded.spec])
-        result = judge.run(
-            loaded,
-            source,
-            language=language,
-            standard=standard,
-            rules=rules,
-            input=input,
-            keep_accepted=bool(html),
-        )
-    if student:
-        result = result.for_student(loaded.feedback or "verdicts")
     stream = console.stream_beside(html, json)
     ink = console.ink_for(stream)
-    console.show(result_lines(result, ink), stream)
-    if json:
-        console.save(json, to_json(result, ink.locale))
-    if html:
-        console.save(html, to_html(result, ink.locale))
-        console.show([ink(say("Report: {path}", path=str(html)))], stream)
+    with contextlib.ExitStack() as lifetime:
+        with live_progress() as listener:
+            judge = lifetime.enter_context(Judge(jobs=jobs, on_event=listener))
+            loaded = judge.load(problem)
+            console.refuse_to_overwrite([html, json], [source, loaded.spec])
+            result = judge.run(
+                loaded,
+                source,
+                language=language,
+                standard=standard,
+                rules=rules,
+                input=input,
+                keep_accepted=bool(html),
+            )
+        if student:
+            result = result.for_student(loaded.feedback or "verdicts")
+        console.show(result_lines(result, ink), stream)
+        if json:
+            console.save(json, to_json(result, ink.locale))
+        if html:
+            console.save(html, to_html(result, ink.locale))
+            console.show([ink(say("Report: {path}", path=str(html)))], stream)
+        # Only now, so that no verdict or report waits for it.
+        if (shortcuts := judge.engine.builder.shortcuts).has_due():
+            console.show(
+                [ink(say("Preparing the compiler once, so that later runs are quicker…"))], stream
+            )
+            shortcuts.make_due()
     raise typer.Exit(_EXIT_STATUS.get(result.verdict, 1))

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge import text
-from judge.engine.compiler import EXECUTABLE, Recipe, compile_recipe
+from judge.engine.compiler import EXECUTABLE, Recipe, Shortcut, compile_recipe
 from judge.engine.noi import violation
 from judge.engine.program import Allowance, Program
+from judge.engine.shortcuts import Shortcuts
 from judge.engine.workshop import Workshop
 from judge.languages import elf, jvm, sources
 from judge.languages.toolchain import Toolchain, find_toolchain
@@ -42,6 +43,7 @@ class Builder:
     def __init__(self, workshop: Workshop, languages: Mapping[str, Language]) -> None:
         self._workshop = workshop
         self._languages = languages
+        self.shortcuts = Shortcuts(workshop)
         self._guard = threading.Lock()
         self._in_progress: weakref.WeakValueDictionary[str, threading.Semaphore]
         self._in_progress = weakref.WeakValueDictionary()
@@ -53,15 +55,24 @@ class Builder:
         self, problem: Problem, submission: Submission, language: Language, rules: Rules
     ) -> Build:
         """The caller discards the build when it has done with it."""
+        recipe = self.recipe(problem, submission, language, rules)
+        if isinstance(recipe, Message):
+            return Build(None, failure=recipe)
+        return self._build(submission.name, recipe, problem)
+
+    def recipe(
+        self, problem: Problem, submission: Submission, language: Language, rules: Rules
+    ) -> Recipe | Message:
+        """How to compile a submission, or why it is refused."""
         if refusal := self._refusal(problem, submission, language, rules):
-            return Build(None, failure=refusal)
+            return refusal
 
         def plain(content: bytes) -> bytes:  # a contest compiles the source's own bytes
             return content if rules.noi else sources.plain_source(language, content)
 
         content = plain(submission.content)
         if not content.strip():
-            return Build(None, failure=say("The source file is empty."))
+            return say("The source file is empty.")
         grader = {
             path.name: sources.plain_source(language, sources.read_source(path))
             for path in problem.grader.get(language.id, ())
@@ -81,8 +92,7 @@ class Builder:
         standard = sources.choose_standard(language, submission.standard or terms.standard)
         files = extras | {own_name: content} | grader
         online_judge = rules.allows_stdio and not rules.noi
-        recipe = Recipe(self.toolchain(language), files, main, standard, online_judge, rules.noi)
-        return self._build(submission.name, recipe, problem)
+        return Recipe(self.toolchain(language), files, main, standard, online_judge, rules.noi)
 
     def _refusal(
         self, problem: Problem, submission: Submission, language: Language, rules: Rules
@@ -187,7 +197,9 @@ class Builder:
         with self._alone_with(key):
             if not workshop.cache.fetch(key, folder):
                 workshop.emit(Compiling(name))
-                compiled = compile_recipe(workshop, recipe, workshop.secrets(problem))
+                # A trivial program shows that the plain way works, so it takes no other.
+                shortcut = self.shortcuts.choose(recipe) if problem else Shortcut()
+                compiled = compile_recipe(workshop, recipe, workshop.secrets(problem), shortcut)
                 if compiled.products is None:
                     if problem and not _is_hello(recipe):
                         self.prove(recipe.toolchain.language, recipe.standard, noi=recipe.noi)

@@ -1,13 +1,15 @@
 """Runs a compiler in the sandbox."""
 
+import contextlib
 import fnmatch
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from judge.cache import key_of
 from judge.engine.program import Allowance, runtime_values
 from judge.engine.workshop import Workshop
+from judge.languages import elf
 from judge.languages.toolchain import Toolchain
 from judge.model import units
 from judge.model.data import EMPTY, Data
@@ -20,6 +22,7 @@ _LOG_KEPT = 32 << 10
 _LOG_BYTES = 8 * MIB
 _FILE_BYTES = 256 * MIB
 _SCRATCH = {"scratch_bytes": 1024 * MIB, "scratch_files": 20_000}
+_LINKERS_MAY_DISAGREE_FROM = 1024 * MIB  # of static memory
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,15 @@ class Recipe:
     def flags(self) -> tuple[str, ...]:
         return self.toolchain.flags(self.online_judge)
 
-    def argv(self) -> tuple[str, ...]:
+    @property
+    def sources(self) -> list[str]:
+        is_source = (*self.toolchain.language.extensions, PurePath(self.main).suffix)
+        return [name for name in self.files if PurePath(name).suffix.lower() in is_source]
+
+    def argv(self, extra_flags: Sequence[str] = (), sources: Sequence[str] = ()) -> tuple[str, ...]:
         language = self.toolchain.language
-        is_source = (*language.extensions, PurePath(self.main).suffix)
-        sources = [name for name in self.files if PurePath(name).suffix.lower() in is_source]
         values = {
-            "sources": sources,
+            "sources": (*extra_flags, *(sources or self.sources)),
             "main": self.main,
             "standard": self.standard,
             "flags": self.flags,
@@ -51,9 +57,15 @@ class Recipe:
 
     def key(self) -> str:
         files = (part for name, content in self.files.items() for part in (name, Data.of(content)))
-        return key_of(
-            "build", repr(self.toolchain.language), self.toolchain.identity, *self.argv(), *files
-        )
+        return key_of("build", self.toolchain.identity, *self.argv(), *files)
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A quicker way to the same program."""
+
+    flags: tuple[str, ...] = ()
+    reads: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -61,15 +73,39 @@ class Compilation:
     products: dict[str, bytes] | None  # None if it failed
     log: bytes
     reason: Message | None = None  # where the log does not say why
+    timed_out: bool = False
 
 
-def compile_recipe(workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...]) -> Compilation:
-    toolchain, language = recipe.toolchain, recipe.toolchain.language
-    if not language.compile:
+def compile_recipe(
+    workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...], shortcut: Shortcut
+) -> Compilation:
+    """A shortcut is trusted only to succeed. Any failure is the plain compiler's own word."""
+    if not recipe.toolchain.language.compile:
         return Compilation(recipe.files, b"")
-    confinement = Confinement(
-        toolchain.compile_reads, (*toolchain.hidden, *hidden), True, **_SCRATCH
-    )
+    if shortcut.flags:
+        with contextlib.suppress(JudgeError):  # the cache may have been deleted meanwhile
+            quick = _compile(workshop, recipe, hidden, shortcut)
+            if quick.products is not None:
+                if (
+                    elf.static_bytes(Data.of(quick.products.get(EXECUTABLE, b"")))
+                    < _LINKERS_MAY_DISAGREE_FROM
+                ):
+                    return quick
+            elif quick.timed_out:  # the plain way takes longer still
+                return quick
+    return _compile(workshop, recipe, hidden, Shortcut())
+
+
+@contextlib.contextmanager
+def run_compiler(
+    workshop: Workshop,
+    recipe: Recipe,
+    argv: tuple[str, ...],
+    hidden: tuple[str, ...],
+    reads: Path | None = None,
+) -> Iterator[tuple[Box, Run, Data]]:
+    toolchain, language = recipe.toolchain, recipe.toolchain.language
+    readable = (*toolchain.compile_reads, *([str(reads)] if reads else []))
     memory = language.compile_memory
     limits = Limits(
         cpu_s=language.compile_time,
@@ -80,27 +116,39 @@ def compile_recipe(workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...]) 
         file_bytes=_FILE_BYTES,
     )
     values = runtime_values(Allowance(language.compile_time, memory, memory // 4, _LOG_BYTES))
-    with workshop.box(confinement) as box:
+    with workshop.box(Confinement(readable, (*toolchain.hidden, *hidden), True, **_SCRATCH)) as box:
         for name, content in recipe.files.items():
             box.put(name, Data.of(content))
-        command = Command(recipe.argv(), toolchain.environment(box.path, values), limits)
-        run, log = box.run_logged(command, EMPTY)
+        yield (
+            box,
+            *box.run_logged(Command(argv, toolchain.environment(box.path, values), limits), EMPTY),
+        )
+
+
+def _compile(
+    workshop: Workshop, recipe: Recipe, hidden: tuple[str, ...], shortcut: Shortcut
+) -> Compilation:
+    keep = recipe.toolchain.language.keep
+    with run_compiler(workshop, recipe, recipe.argv(shortcut.flags), hidden, shortcut.reads) as (
+        box,
+        run,
+        log,
+    ):
         text = log.read(0, _LOG_KEPT).replace(box.path.encode() + b"/", b"")
+        if shortcut.reads:
+            text = text.replace(bytes(shortcut.reads) + b"/", b"")
         text += "\n…".encode() if log.size > _LOG_KEPT else b""
         if run.succeeded:
-            products = dict(_products(box, language.keep or (EXECUTABLE,)))
+            products = dict(_products(box, keep or (EXECUTABLE,)))
             # A Pascal unit or a Go package compiles, but not into anything that runs.
-            is_runnable = language.keep or products.get(EXECUTABLE, b"").startswith(
-                (b"\x7fELF", b"#!")
-            )
-            if products and is_runnable:
+            if products and (keep or products[EXECUTABLE].startswith((b"\x7fELF", b"#!"))):
                 return Compilation(products, text)
             return Compilation(None, text, say("The source compiles, but holds no main program."))
     if run.exceeded == "wall" or (not run.exceeded and b": No space left on device" in text):
         raise JudgeError(
             say("The compiler could not finish: this machine is too busy, or its disk is full.")
         )
-    return Compilation(None, text, _over_limit(run, limits))
+    return Compilation(None, text, _over_limit(run, recipe), timed_out=run.exceeded == "cpu")
 
 
 def _products(box: Box, patterns: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
@@ -109,16 +157,19 @@ def _products(box: Box, patterns: tuple[str, ...]) -> Iterator[tuple[str, bytes]
             yield name, data.read()
 
 
-def _over_limit(run: Run, limits: Limits) -> Message | None:
+def _over_limit(run: Run, recipe: Recipe) -> Message | None:
+    language = recipe.toolchain.language
     match run.exceeded:
         case None:
             return None
         case "cpu":
-            return say("Compiling took more than {limit}.", limit=units.seconds(limits.cpu_s))
+            return say(
+                "Compiling took more than {limit}.", limit=units.seconds(language.compile_time)
+            )
         case "memory":
             return say(
                 "Compiling needed more than {limit} of memory.",
-                limit=units.size(limits.memory_bytes),
+                limit=units.size(language.compile_memory),
             )
         case "stdout":
             return say(

@@ -1,7 +1,7 @@
 """The one engine behind every command."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -12,10 +12,12 @@ from judge.engine import fingerprint
 from judge.engine.builder import Builder
 from judge.engine.cases import Case, Cases
 from judge.engine.checking import Checking
+from judge.engine.compiler import Recipe
 from judge.engine.failures import Failure
 from judge.engine.hints import has_void_main
 from judge.engine.judging import Judging, Options
 from judge.engine.jury import Jury
+from judge.engine.shortcuts import primer_of_header
 from judge.engine.trial import Contestant, Showing, Trials
 from judge.engine.workshop import Workshop, host_faults, usable_cores
 from judge.languages.sources import choose_language, choose_standard, plain_source
@@ -49,7 +51,7 @@ class Engine:
         listener: Listener | None = None,
     ) -> None:
         self.languages = languages
-        store = cache.Cache(cache_folder or cache.default_folder())
+        store = cache.Cache(cache_folder or cache.default_folder(), cache.default_bound())
         with host_faults():
             self.workshop = Workshop(
                 jobs or usable_cores(), store, walls, listener or (lambda _: None)
@@ -81,6 +83,30 @@ class Engine:
 
         return self._judging(problem, submission, options.rules).run(problem, options, judge_test)
 
+    def schedule(self, work: Sequence[tuple[Problem, Submission, Rules]]) -> list[int]:
+        """Get ready for many submissions. Returns their positions, in the best order to judge."""
+        waits = self.builder.shortcuts.plan(self._recipe(*each) for each in work)
+        return sorted(range(len(work)), key=waits.__getitem__)
+
+    def warm_up(self, problems: Iterable[tuple[Problem, Rules]]) -> None:
+        """Get ready in the background for submissions that have yet to be written."""
+        for problem, rules in problems:
+            for language in self.languages.values():
+                example = Submission("", language.hello.encode(), language.id)
+                if language.precompile and (recipe := self._recipe(problem, example, rules)):
+                    for header in language.precompile:
+                        self.builder.shortcuts.start(primer_of_header(recipe, header))
+
+    def _recipe(self, problem: Problem, submission: Submission, rules: Rules) -> Recipe | None:
+        try:
+            language = choose_language(self.languages, submission.name, submission.language)
+            if not (language.precompile or language.jvm):
+                return None
+            recipe = self.builder.recipe(problem, submission, language, rules)
+        except JudgeError:  # judging reports it
+            return None
+        return recipe if isinstance(recipe, Recipe) else None
+
     def fingerprint(self, problem: Problem, submission: Submission, options: Options) -> str:
         """Changes whenever the result could: with source, tests, limits, toolchains or Luoshu."""
 
@@ -89,7 +115,7 @@ class Engine:
                 found = self.builder.toolchain(choose_language(self.languages, name, chosen))
             except JudgeError:
                 return "none"
-            return f"{found.language!r} {found.identity}"
+            return found.identity
 
         def of_problem() -> str:
             programs = [*fingerprint.jury_programs(problem), *filter(None, [problem.answers_from])]

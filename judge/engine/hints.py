@@ -13,9 +13,8 @@ from judge.model.rules import Rules
 from judge.sandbox.contract import Run
 from judge.text import visible
 
-_COMMENT_OR_STRING = re.compile(
-    r'("(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])\')|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
-)
+LITERAL = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
+_COMMENT_OR_STRING = re.compile(rf"({LITERAL})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _FREOPEN = re.compile(r'\bfreopen\s*\(\s*"([^"\n]{0,200})"\s*,[^,\n]{1,20},\s*std(in|out)\b')
 _GUARD = re.compile(r"#\s*(?:ifndef\s+|if\s*!\s*defined\s*\(?\s*)ONLINE_JUDGE\b")
 _GUARDED = re.compile(_GUARD.pattern + r"[^#]*")

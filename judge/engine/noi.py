@@ -2,12 +2,12 @@
 
 import re
 
-from judge.engine.hints import without_comments
+from judge.engine.hints import LITERAL, without_comments
 from judge.model.language import Language
 from judge.model.messages import Message, say
 
 _LARGEST_SOURCE = 100 << 10
-_STRING = re.compile(r'"(?:\\.|[^"\\\n])*+"')
+_STRING = re.compile(LITERAL)
 _CHANGES_OPTIONS = re.compile(
     r"^[ \t]*#[ \t]*pragma[ \t]+(?:GCC|G\+\+)[ \t]+(?:optimize|target)\b"
     r"|\b__attribute(?:__)?\s*\(\s*\(\s*(?:__)?(?:optimize|target)(?:__)?\s*\("

@@ -9,6 +9,7 @@ c:
   standards: [89, 90, 99, 11, 17, 2x, 23]
   compile: "{tool} -std=gnu{standard} -O2 {flags} -o program {sources} -lm"
   noi_compile: "{tool} -std=gnu17 -static {flags} -o program {sources} -lm"
+  quick_linker: gold
   arm64_flags: -fsigned-char -ffp-contract=off
   online_judge_flags: -DONLINE_JUDGE
   run: "{folder}/program"
@@ -26,6 +27,7 @@ cpp:
   standards: [98, 03, 11, 14, 17, 2a, 20, 23, 26]
   compile: "{tool} -std=gnu++{standard} -O2 {flags} -o program {sources} -lm"
   noi_compile: "{tool} -O2 -std=c++14 -static {flags} -o program {sources}"
+  precompile: [bits/stdc++.h, iostream]
   out_of_memory: "instance of 'std::bad_alloc'"
   exception: "terminate called after throwing an instance of ('.*'(?:\\n +what.*)?)"
   hello: |

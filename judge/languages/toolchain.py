@@ -33,7 +33,8 @@ class Toolchain:
     tool: str
     home: str
     version: str
-    identity: str  # changes when the toolchain is upgraded
+    identity: str  # changes with the language's settings, and when the toolchain is upgraded
+    linker_flags: tuple[str, ...]
     run_reads: tuple[str, ...]
     compile_reads: tuple[str, ...]
     hidden: tuple[str, ...]
@@ -77,13 +78,17 @@ def find_toolchain(language: Language) -> Toolchain:
     run_reads = (tool, *existing(*libraries, *language.reads))
     packages = existing(*(f"{base}/{name}" for base in libraries for name in _PACKAGE_FOLDERS))
     version = _ask(language, tool, language.version).partition("\n")[0]
+    linker = language.quick_linker
     installed = os.stat(tool)
     return Toolchain(
         language=language,
         tool=tool,
         home=home,
         version=version,
-        identity=f"{tool} {installed.st_size} {installed.st_mtime_ns} {version}",
+        identity=f"{tool} {installed.st_size} {installed.st_mtime_ns} {version} {language!r}",
+        linker_flags=(f"-fuse-ld={linker}",)
+        if linker and existing(f"{{home}}/bin/ld.{linker}")
+        else (),
         run_reads=run_reads,
         compile_reads=(*run_reads, *existing(*_BUILD_TOOLS, *_OWN_BUILD_TOOLS)),
         # A language that names such a folder in `reads` means to offer its packages.

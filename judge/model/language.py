@@ -17,6 +17,8 @@ class Language:
     compile: tuple[str, ...]
     noi_compile: tuple[str, ...]
     run: tuple[str, ...]
+    precompile: tuple[str, ...]
+    quick_linker: str
     keep: tuple[str, ...]
     standard: str
     standards: tuple[str, ...]

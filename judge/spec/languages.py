@@ -41,6 +41,8 @@ class _LanguageSpec(Section):
     compile: Words = ()
     noi_compile: Words = ()
     run: Words = ()
+    precompile: Texts = ()
+    quick_linker: Text = ""
     keep: Texts = ()
     standard: Text = ""
     standards: Texts = ()

@@ -1,0 +1,160 @@
+"""Quicker ways to compile: precompiled headers, a snapshot of javac's classes, a faster linker.
+
+Each of the first two is a primer: made once from nothing of any user's, then kept in the cache.
+Making one takes as long as several plain compiles, so no compile ever waits for it.
+"""
+
+import contextlib
+import threading
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from judge.cache import key_of
+from judge.engine.compiler import EXECUTABLE, Recipe, Shortcut, run_compiler
+from judge.engine.workshop import Workshop
+from judge.languages.preamble import leading_includes
+from judge.model.data import Data
+from judge.model.messages import JudgeError
+
+_HEADER, _SNAPSHOT = "header.h", "javac.jsa"
+_PAYS_FROM = 5  # compiles that are known to be coming
+_SIGHTINGS = 3  # plain compiles, over any number of runs, after which more are expected
+
+
+@dataclass(frozen=True)
+class Primer:
+    recipe: Recipe
+    argv: tuple[str, ...]
+    product: str  # what the compiler writes
+    stored_as: str
+    flags: tuple[str, ...]  # which use it, with {} for its folder
+
+    @property
+    def key(self) -> str:
+        return key_of("primer", self.recipe.key(), *self.argv)
+
+
+def primer_for(recipe: Recipe) -> Primer | None:
+    language = recipe.toolchain.language
+    if language.jvm and language.hello:
+        hello = replace(
+            recipe,
+            files={"Hello.java": language.hello.encode()},
+            main="Hello.java",
+            online_judge=False,
+        )
+        tolerant = ("-J-XX:+IgnoreUnrecognizedVMOptions", "-J-Xlog:disable")
+        dump = hello.argv(
+            sources=(*tolerant, f"-J-XX:ArchiveClassesAtExit={_SNAPSHOT}", hello.main)
+        )
+        return Primer(
+            hello,
+            dump,
+            _SNAPSHOT,
+            _SNAPSHOT,
+            (*tolerant, f"-J-XX:SharedArchiveFile={{}}/{_SNAPSHOT}"),
+        )
+    if not language.precompile or len(recipe.sources) != 1:
+        return None
+    # Only a header that the source itself includes, or a forgotten include would go unnoticed.
+    included = leading_includes(recipe.files[recipe.main])
+    header = next((name for name in language.precompile if name in included), None)
+    return primer_of_header(recipe, header) if header else None
+
+
+def primer_of_header(like: Recipe, header: str) -> Primer:
+    recipe = replace(
+        like, files={_HEADER: f"#include <{header}>\n".encode()}, main=_HEADER, online_judge=False
+    )
+    argv = recipe.argv(sources=("-c", "-x", "c++-header", _HEADER))
+    return Primer(recipe, argv, EXECUTABLE, f"{_HEADER}.gch", ("-include", f"{{}}/{_HEADER}"))
+
+
+class Shortcuts:
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop = workshop
+        self._lock = threading.Lock()
+        self._started: set[str] = set()
+        self._missed: set[str] = set()
+        self._due: dict[str, Primer] = {}
+
+    def choose(self, recipe: Recipe) -> Shortcut:
+        linker = recipe.toolchain.linker_flags
+        if (primer := primer_for(recipe)) is None:
+            return Shortcut(linker)
+        if folder := self._workshop.cache.find_in_place(primer.key):
+            return Shortcut(
+                (*linker, *(flag.replace("{}", str(folder)) for flag in primer.flags)), folder
+            )
+        self._note_miss(primer)
+        return Shortcut(linker)
+
+    def plan(self, recipes: Iterable[Recipe | None]) -> list[bool]:
+        """Start the primers that these compiles will repay. Returns which of them should wait."""
+        cache = self._workshop.cache
+        primers = [
+            primer_for(each) if each and not cache.remembers(each.key()) else None
+            for each in recipes
+        ]
+        keys = [primer.key if primer else "" for primer in primers]
+        by_key = {key: primer for key, primer in zip(keys, primers, strict=True) if primer}
+        worthwhile = (
+            key for key, count in Counter(keys).most_common() if key and count >= _PAYS_FROM
+        )
+        started = [key for key in worthwhile if self.start(by_key[key])]
+        # Only the commonest is worth holding work back for; the rest can fill the time.
+        return [bool(started) and key == started[0] for key in keys]
+
+    def start(self, primer: Primer) -> bool:
+        """Make it in the background, unless it is there or has been tried."""
+        if is_new := self._claim(primer):
+            with contextlib.suppress(RuntimeError):  # the engine is closing
+                self._workshop.workers.submit(self._make, primer)
+        return is_new
+
+    def has_due(self) -> bool:
+        return bool(self._due.keys() - self._started)
+
+    def make_due(self) -> None:
+        """Make now what earlier runs have shown to be wanted."""
+        for primer in list(self._due.values()):
+            if self._claim(primer):
+                self._make(primer)
+
+    def _claim(self, primer: Primer) -> bool:
+        cache = self._workshop.cache
+        with self._lock:
+            is_new = primer.key not in self._started
+            self._started.add(primer.key)
+        return (
+            is_new and not cache.find_in_place(primer.key) and not cache.remembers(_in_vain(primer))
+        )
+
+    def _note_miss(self, primer: Primer) -> None:
+        cache, key = self._workshop.cache, primer.key
+        marks = (key_of(key, str(count)) for count in range(1, _SIGHTINGS))
+        if unused := next((mark for mark in marks if not cache.remembers(mark)), None):
+            cache.remember(unused)
+        elif key in self._missed:  # an engine that has lived through two will see more
+            self.start(primer)
+        elif not cache.remembers(_in_vain(primer)):
+            self._due[key] = primer
+        self._missed.add(key)
+
+    def _make(self, primer: Primer) -> None:
+        workshop, recipe = self._workshop, primer.recipe
+        with (
+            contextlib.suppress(JudgeError, OSError),
+            run_compiler(workshop, recipe, primer.argv, workshop.secrets(None)) as (box, run, _),
+        ):
+            if run.succeeded and (product := box.get(primer.product)):
+                files = {name: Data.of(content) for name, content in recipe.files.items()}
+                workshop.cache.store_in_place(primer.key, files | {primer.stored_as: product})
+            if not workshop.cache.find_in_place(primer.key):
+                workshop.cache.remember(_in_vain(primer))
+
+
+def _in_vain(primer: Primer) -> str:
+    """Marks one that this toolchain cannot make or this cache cannot hold."""
+    return key_of(primer.key, "in vain")

@@ -1,0 +1,152 @@
+"""Every shortcut gives the plain compiler's result."""
+
+import re
+import shutil
+
+import pytest
+from support import SUM, command, need_language, write
+
+from judge import Judge, Submission
+from judge.engine import compiler
+from judge.model.rules import rules_for
+
+ALL = "#include <bits/stdc++.h>\n"
+STREAMS = "#include <iostream>\n"
+MAIN = "int main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n"
+PLAIN = "cpp: {precompile: [], quick_linker: ''}"
+
+# The source, its verdict, and whether a precompiled header may be used for it.
+AWKWARD = {
+    "usual": (ALL + MAIN, "AC", True),
+    "included twice": (ALL + ALL + STREAMS + MAIN, "AC", True),
+    "after comments and cstdio": (
+        "// a\n/* b */\n#include<cstdio> // c\n# include <math.h>\n" + ALL + MAIN,
+        "AC",
+        True,
+    ),
+    "a global that clashes": (ALL + "int y1;\n" + MAIN, "CE", True),
+    "a missing include": (STREAMS + "std::map<int, int> m;\n" + MAIN, "CE", True),
+    "a name that only a larger header takes": (STREAMS + "int y1;\n" + MAIN, "AC", True),
+    "an unknown header": ("#include <cstdoi>\n" + STREAMS + MAIN, "CE", True),
+    "an assertion switched off later": (
+        STREAMS
+        + "#define NDEBUG\n#include <cassert>\n"
+        + MAIN.replace("int a", "assert(0); int a"),
+        "AC",
+        True,
+    ),
+    "a missing function": (STREAMS + "int f(); int x = f();\n" + MAIN, "CE", True),
+    "a warning": (STREAMS + "int f() {}\n" + MAIN, "AC", True),
+    "no include": (MAIN, "CE", False),
+    "a define before": (
+        "#define NDEBUG\n#include <cassert>\n"
+        + STREAMS
+        + MAIN.replace("int a", "assert(0); int a"),
+        "AC",
+        False,
+    ),
+    "a define that breaks the header": ("#define size_t ;\n" + STREAMS + MAIN, "CE", False),
+    "a pragma before": ("#pragma GCC optimize(3)\n" + STREAMS + MAIN, "AC", False),
+    "commented out": ("/*\n" + STREAMS + "*/\n" + MAIN, "CE", False),
+    "swallowed by a comment": ("// c:\\\n" + STREAMS + MAIN, "CE", False),
+    "switched off": ("#if 0\n" + STREAMS + "#endif\n" + MAIN, "CE", False),
+}
+
+
+@pytest.fixture(scope="module")
+def place(tmp_path_factory, judge):
+    """A problem, and a cache that holds both headers."""
+    need_language(judge, "a.cpp")
+    folder = write(tmp_path_factory.mktemp("shortcuts"), {"problem.yaml": SUM, "plain.yaml": PLAIN})
+    with Judge(jobs=2, cache=folder / "primed") as primer:
+        problem = primer.load(folder)
+        primer.engine.warm_up([(problem, rules_for(problem))])
+        primer.engine.workshop.workers.shutdown()
+    assert len(list(folder.glob("primed/*/*/*.gch"))) == 2
+    return folder
+
+
+@pytest.fixture
+def compiles(monkeypatch):
+    """The flags of each compile that really runs."""
+    seen, real = [], compiler._compile
+
+    def spy(workshop, recipe, hidden, shortcut):
+        seen.append(shortcut.flags)
+        return real(workshop, recipe, hidden, shortcut)
+
+    monkeypatch.setattr(compiler, "_compile", spy)
+    return seen
+
+
+def judged(place, source, **settings):
+    with Judge(jobs=1, **settings) as judge:
+        result = judge.run(place, Submission("a.cpp", source.encode()))
+    return result.verdict, re.sub(r"cc\w+\.o", "temporary", result.compiler_output)
+
+
+def test_awkward_sources(place, compiles):
+    for name, (source, verdict, is_primed) in AWKWARD.items():
+        compiles.clear()
+        quick = judged(place, source, cache=place / "primed")
+        assert ("-include" in compiles[0]) == is_primed, name
+        assert quick == judged(
+            place, source, cache=place / "plain", languages=place / "plain.yaml"
+        ), name
+        assert quick[0] == verdict, name
+
+
+def test_a_damaged_header_is_not_used(place, compiles, tmp_path):
+    small = min(place.glob("primed/*/*/*.gch"), key=lambda path: path.stat().st_size).parent
+    copy = shutil.copytree(small, tmp_path / small.parent.name / small.name)
+    assert judged(place, STREAMS + MAIN + "// 1", cache=tmp_path)[0] == "AC"
+    with (copy / "header.h.gch").open("r+b") as file:
+        file.seek(1 << 20)
+        file.write(bytes(4096))
+    assert judged(place, STREAMS + MAIN + "// 2", cache=tmp_path)[0] == "AC"
+    assert ["-include" in flags for flags in compiles] == [True, False]
+
+
+def test_only_the_third_lone_run_prepares_a_header_and_only_after_its_verdict(place, tmp_path):
+    said = []
+    for run in range(4):
+        write(tmp_path, {"a.cpp": f"{STREAMS}{MAIN}// {run}"})
+        said.append(
+            command("run", place, tmp_path / "a.cpp", JUDGE_CACHE=str(tmp_path / "cache")).stdout
+        )
+    assert ["Preparing" in each.partition("AC Accepted")[2] for each in said] == [
+        False,
+        False,
+        True,
+        False,
+    ]
+    assert len(list(tmp_path.glob("cache/*/*/*.gch"))) == 1
+
+
+def test_a_class_is_ordered_around_the_header(place, tmp_path):
+    sources = [("a.cpp", f"{STREAMS}// {n}") for n in range(5)] + [
+        ("a.py", "1"),
+        ("a.cpp", ALL),
+        ("a.txt", ""),
+    ]
+    with Judge(jobs=1, cache=tmp_path) as judge:
+        problem = judge.load(place)
+        work = [
+            (problem, Submission(name, text.encode()), rules_for(problem)) for name, text in sources
+        ]
+        assert judge.engine.schedule(work) == [5, 6, 7, 0, 1, 2, 3, 4]
+
+
+def test_javac_from_its_snapshot(place, compiles, tmp_path):
+    source = "class A%d { public static void main(String[] a) { System.out.println(3)%s } }"
+    with Judge(jobs=1, cache=tmp_path) as judge:
+        need_language(judge, "a.java")
+        problem = judge.load(place)
+        work = [Submission("a.java", (source % (n, ";" * n)).encode()) for n in range(5)]
+        judge.engine.schedule([(problem, each, rules_for(problem)) for each in work])
+        results = [judge.run(problem, each) for each in work[:2]]
+    assert [(each.verdict, bool(each.compiler_output)) for each in results] == [
+        ("CE", True),
+        ("AC", False),
+    ]
+    assert bool(compiles[-1]) == bool(list(tmp_path.glob("*/*/javac.jsa")))  # Java 13 and later
