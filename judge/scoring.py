@@ -30,6 +30,9 @@ def grade(subtasks: Sequence[Subtask], credits: Mapping[str, Fraction]) -> Grade
             passed.add(subtask.name)
         if subtask.scoring == "min" or lowest == 1:
             points[subtask.name] = subtask.points * lowest
+        elif subtask.scoring == "max":
+            highest = max(credits[test.name] for test in subtask.tests)
+            points[subtask.name] = subtask.points * highest
         else:
             shares = (test.points * credits[test.name] for test in subtask.tests)
             points[subtask.name] = sum(shares, Fraction(0))

@@ -21,8 +21,9 @@ def _either(verdicts: Sequence[Verdict]) -> str:
 def describe(solution: Solution) -> str:
     parts = [f"{name}: {_either(verdicts)}" for name, verdicts in solution.parts.items()]
     others = [f"others: {_either(solution.others)}"] if solution.others else []
+    some = [f"some: {_either(solution.some)}"] if solution.some else []
     score = [] if solution.score is None else [points_text(as_points(solution.score))]
-    return ", ".join(filter(None, [_either(solution.verdicts), *score, *parts, *others]))
+    return ", ".join(filter(None, [_either(solution.verdicts), *score, *parts, *some, *others]))
 
 
 def must_pass(problem: Problem, solution: Solution) -> set[str]:
@@ -82,6 +83,13 @@ def mismatches(problem: Problem, solution: Solution, result: Result) -> Iterator
                 found = say("{first} {second}", first=found, second=_on_test(culprit))
             is_named = not name or (culprit and culprit.name == name)
             yield found if is_named else say("{place}: {cause}", place=name, cause=found)
+    seen = dict.fromkeys(test.verdict for test in (*result.tests, *result.samples))
+    if solution.some and seen.keys().isdisjoint(solution.some):
+        yield say(
+            "Declared {declared} on some test, but got only {got}.",
+            declared=_either(solution.some),
+            got=_either(list(seen)),
+        )
     if (
         solution.score is not None
         and abs(solution.score - Fraction(result.score or 0)) >= _SCORE_PRECISION
@@ -117,6 +125,8 @@ def close_calls(problem: Problem, solution: Solution, result: Result) -> Iterato
             **_timing(solution, slowest),
         )
     groups = [tests for _, _, tests in _declared_parts(solution, result)] or [result.tests]
+    if solution.some:  # one slow test is enough
+        groups = [result.tests]
     too_slow = (tests for tests in groups if overall(each.verdict for each in tests) is Verdict.TLE)
     slowest_of_each = [max(tests, key=_share_of_limit) for tests in too_slow]
     if (

@@ -9,9 +9,8 @@ from judge.authoring import declarations
 from judge.authoring.data_checks import data_faults, listing
 from judge.engine.engine import Engine
 from judge.engine.judging import Options
-from judge.languages.sources import choose_language, read_source
+from judge.languages.sources import choose_language, submission_of
 from judge.languages.toolchain import MissingToolchainError
-from judge.model.language import Submission
 from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import JuryProgram, Problem, Solution, Test
 from judge.model.verdict import Verdict
@@ -66,8 +65,7 @@ def verify_solution(
         skip_dependants=False,
         unexplained=frozenset(everything - declarations.must_pass(problem, solution)),
     )
-    submission = Submission(solution.path.name, read_source(solution.path), solution.language)
-    result = engine.judge(problem, submission, options)
+    result = engine.judge(problem, submission_of(solution), options)
     return SolutionReport(
         solution.name,
         declared,

@@ -1,4 +1,4 @@
-"""The checkers `lines`, `exact`, `tokens` and `float`, with a sentence on what went wrong."""
+"""The checkers that compare with an answer, with a sentence on what went wrong."""
 
 import re
 
@@ -20,7 +20,7 @@ def compare(comparison: Comparison, output: Data, answer: Data) -> Judgement:
         return CORRECT
     found = _first_difference(comparison, output, answer)
     if found is None:
-        return CORRECT
+        return _compare_spacing(comparison, output, answer)
     # Past the answer's end, point at what follows and not at the line break before it.
     following = skip(output, found.output_at, WHITE_SPACE)
     if found.answer_at >= end_without(answer, WHITE_SPACE) and following < output.size:
@@ -34,11 +34,24 @@ def _first_difference(comparison: Comparison, output: Data, answer: Data) -> Dif
             return difference.in_bytes(output, answer)
         case "lines":
             return difference.in_lines(output, answer)
-        case "float":
-            return difference.in_words(output, answer, words.tolerance_rule(comparison.tolerance))
-        case "tokens":
-            rule = words.synonyms_rule(comparison.synonyms) if comparison.synonyms else None
-            return difference.in_words(output, answer, rule)
+        case "strict":
+            return difference.in_strict_lines(output, answer)
+    rule = None
+    if comparison.rule == "float":
+        rule = words.tolerance_rule(comparison.tolerance, comparison.relative_tolerance)
+    elif comparison.synonyms:
+        rule = words.synonyms_rule(comparison.synonyms, comparison.ignore_case)
+    return difference.in_words(output, answer, rule, comparison.ignore_case)
+
+
+def _compare_spacing(comparison: Comparison, output: Data, answer: Data) -> Judgement:
+    if comparison.spacing == "any":
+        return CORRECT
+    found = difference.in_spacing(output, answer, comparison.spacing == "lines")
+    if found is None:
+        return CORRECT
+    line = line_number(output, found.output_at)
+    return wrong(_explain_layout(comparison, output, answer, line), *found)
 
 
 def _word_at(data: Data, offset: int) -> bytes:
@@ -54,7 +67,7 @@ def _explain(comparison: Comparison, output: Data, answer: Data, at: Difference)
     if answer_end and not output_end:
         return say("The program printed nothing.")
     printed, expected = _word_at(output, at.output_at), _word_at(answer, at.answer_at)
-    if comparison.rule in ("lines", "exact") and (
+    if comparison.rule in ("lines", "strict", "exact") and (
         printed == expected or not printed or not expected
     ):
         # Here the white space differs. What matters more is whether a word does, further on.
@@ -129,6 +142,12 @@ def _likely_cause(
         before = text.removesuffix(b" ".join(wanted))
         if wanted and before != text and not _ONLY_NUMBERS.fullmatch(before):
             return say("The right answer comes later: remove any prompt or debugging output.")
+    if comparison.relative_tolerance is not None:
+        return say(
+            "Numbers may be off by at most {absolute}, or by {relative} of the answer.",
+            absolute=comparison.tolerance,
+            relative=comparison.relative_tolerance,
+        )
     if comparison.rule == "float":
         return say("Numbers may be off by at most {tolerance}.", tolerance=comparison.tolerance)
     return None

@@ -5,7 +5,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from judge.checkers.streams import Bytes, Lines, Stream, Words
+from judge.checkers.streams import (
+    Bytes,
+    CaselessWords,
+    LineBreaks,
+    Lines,
+    Spacing,
+    Stream,
+    StrictLines,
+    Words,
+)
 from judge.model.data import Data
 
 # Given equally many words of the output and of the answer, one space apart: the position of the
@@ -28,8 +37,19 @@ def in_lines(output: Data, answer: Data) -> Difference | None:
     return _past_common_start(Lines, output, answer)
 
 
-def in_words(output: Data, answer: Data, rule: WordRule | None = None) -> Difference | None:
-    return _past_common_start(Words, output, answer, rule)
+def in_strict_lines(output: Data, answer: Data) -> Difference | None:
+    return _past_common_start(StrictLines, output, answer)
+
+
+def in_words(
+    output: Data, answer: Data, rule: WordRule | None = None, ignore_case: bool = False
+) -> Difference | None:
+    return _past_common_start(CaselessWords if ignore_case else Words, output, answer, rule)
+
+
+def in_spacing(output: Data, answer: Data, only_line_breaks: bool) -> Difference | None:
+    """Whatever the words are."""
+    return _past_common_start(LineBreaks if only_line_breaks else Spacing, output, answer)
 
 
 def _past_common_start(

@@ -15,6 +15,8 @@ WHITE_SPACE = b" \t\n\r\v\f"
 _BLANKS = b" \t\r"
 _ALL_TO_SPACE = bytes.maketrans(WHITE_SPACE, b" " * len(WHITE_SPACE))
 _WORD = re.compile(rb"\S+")
+_IN_WORDS = bytes(range(256)).translate(None, WHITE_SPACE)
+_WORDS_TO_X = bytes.maketrans(_IN_WORDS, b"x" * len(_IN_WORDS))
 
 
 def end_without(data: Data, trailing: bytes) -> int:
@@ -112,6 +114,23 @@ class Lines(Stream):
         return end_without(self._data, _BLANKS + b"\n")
 
 
+class StrictLines(Lines):
+    """With LF for CRLF, and without the file's last line end."""
+
+    def _read(self, start: int) -> Iterator[tuple[int, bytes]]:
+        end = self._end()
+        while start < end:
+            chunk = self._data.read(start, min(CHUNK, end - start))
+            if start + len(chunk) < end:
+                chunk = chunk.removesuffix(b"\r")
+            yield start, _drop_before_line_end(chunk, b"\r")
+            start += len(chunk)
+
+    def _end(self) -> int:
+        start = max(0, self._data.size - 2)
+        return start + len(self._data.read(start, 2).removesuffix(b"\n").removesuffix(b"\r"))
+
+
 def _trim_lines(chunk: bytes) -> bytes:
     if b"\r" not in chunk and b"\t" not in chunk and b" " not in chunk:
         return chunk
@@ -130,10 +149,12 @@ def _drop_before_line_end(chunk: bytes, blank: bytes) -> bytes:
 class Words(Stream):
     """Each word followed by one space. Only a word longer than a piece is ever cut."""
 
+    _table = _ALL_TO_SPACE
+
     def _read(self, start: int) -> Iterator[tuple[int, bytes]]:
         data = self._data
         while start < data.size:
-            chunk = data.read(start, CHUNK).translate(_ALL_TO_SPACE)
+            chunk = data.read(start, CHUNK).translate(self._table)
             if start + len(chunk) < data.size:
                 chunk = chunk[: chunk.rfind(b" ") + 1] or chunk
             length = len(chunk)
@@ -147,6 +168,44 @@ class Words(Stream):
     def _trace(self, consumed: bytes) -> int:
         words = _WORD.finditer(self._original())
         return next(itertools.islice(words, consumed.count(b" "), None)).start()
+
+    def _end(self) -> int:
+        return end_without(self._data, WHITE_SPACE)
+
+
+class CaselessWords(Words):
+    _table = _ALL_TO_SPACE.lower()
+
+
+class Spacing(Stream):
+    """The white space, with an x for each word."""
+
+    _dropped = b""
+    _kept = re.compile(rb"\S+|\s")
+
+    def _read(self, start: int) -> Iterator[tuple[int, bytes]]:
+        end = self._end()
+        while start < end:
+            shape = self._data.read(start, min(CHUNK, end - start)).translate(_WORDS_TO_X)
+            following = start + len(shape)
+            while len(shorter := shape.replace(b"xx", b"x")) < len(shape):
+                shape = shorter
+            yield start, shape.translate(None, self._dropped)
+            start = skip(self._data, following, _IN_WORDS) if shape.endswith(b"x") else following
+
+    def _trace(self, consumed: bytes) -> int:
+        kept = self._kept.finditer(self._original())
+        return next(itertools.islice(kept, len(consumed), None)).start()
+
+    def _end(self) -> int:
+        return self._data.size
+
+
+class LineBreaks(Spacing):
+    """The line breaks up to the last word, with an x for each word."""
+
+    _dropped = WHITE_SPACE.replace(b"\n", b"")
+    _kept = re.compile(rb"\S+|\n")
 
     def _end(self) -> int:
         return end_without(self._data, WHITE_SPACE)

@@ -12,11 +12,14 @@ import pydantic_core
 from judge.checkers.difference import WordRule
 
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d+)(?:[eE][+-]?\d{1,15})?")
+_ROUNDING = 1e-15  # of a number's size, at most, is lost in reading it as a float
 _EXACT = decimal.Context(prec=200, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
 
 
-def synonyms_rule(groups: Iterable[Iterable[str]]) -> WordRule:
+def synonyms_rule(groups: Iterable[Iterable[str]], ignore_case: bool = False) -> WordRule:
     meaning = {word.encode(): index for index, group in enumerate(groups) for word in group}
+    if ignore_case:
+        meaning = {word.lower(): index for word, index in meaning.items()}
 
     def first_disagreement(printed: bytes, expected: bytes) -> int | None:
         for position, (word, wanted) in enumerate(_pairs(printed, expected)):
@@ -27,11 +30,11 @@ def synonyms_rule(groups: Iterable[Iterable[str]]) -> WordRule:
     return first_disagreement
 
 
-def tolerance_rule(typed: str) -> WordRule:
-    """A number may be off by the tolerance, absolute or relative, whichever allows more."""
-    tolerance = Decimal(typed)
+def tolerance_rule(absolute: str, relative: str | None = None) -> WordRule:
+    """A number may be off by either tolerance, whichever allows more. One may serve as both."""
+    tolerance = Decimal(absolute), Decimal(relative or absolute)
     # Binary floats settle what is clearly inside. The boundary is decided in decimal.
-    clearly = float(tolerance) * 0.999 - 1e-15
+    clearly = float(tolerance[0]) * 0.999, float(tolerance[1]) * 0.999 - _ROUNDING
 
     def first_disagreement(printed: bytes, expected: bytes) -> int | None:
         if _all_clearly_close(printed, expected, clearly):
@@ -56,27 +59,39 @@ def _numbers(words: bytes) -> list[float]:
     return numbers
 
 
-def _all_clearly_close(printed: bytes, expected: bytes, clearly: float) -> bool:
+def _clear_margin(size: float, clearly: tuple[float, float]) -> float:
+    """An error below this is allowed in any number up to `size`, however it was rounded."""
+    return clearly[0] - _ROUNDING * size
+
+
+def _all_clearly_close(printed: bytes, expected: bytes, clearly: tuple[float, float]) -> bool:
+    absolute, relative = clearly
     try:
         found, wanted = _numbers(printed), _numbers(expected)
         distance = math.dist(found, wanted)  # no single error is larger; NaN if any overflowed
+        # Above this size, the relative tolerance takes over.
+        size = absolute / relative if relative > 0 else math.hypot(*wanted)
     except (ValueError, OverflowError):
         return False
-    if distance <= clearly or not math.isfinite(distance):
-        return distance <= clearly
+    margin = _clear_margin(size, clearly)
+    if distance < margin or not math.isfinite(distance):
+        return distance < margin
     errors = list(map(abs, map(operator.sub, found, wanted)))
-    return max(errors) <= clearly or all(
-        error <= clearly * abs(target)
+    return max(errors) < margin or all(
+        error < relative * abs(target)
         for error, target in zip(errors, wanted, strict=True)
-        if error > clearly
+        if error >= margin
     )
 
 
-def _is_close(word: bytes, wanted: bytes, tolerance: Decimal, clearly: float) -> bool:
+def _is_close(
+    word: bytes, wanted: bytes, tolerance: tuple[Decimal, Decimal], clearly: tuple[float, float]
+) -> bool:
     if not (_NUMBER.fullmatch(word) and _NUMBER.fullmatch(wanted)):
         return False
-    if abs(float(word) - float(wanted)) / max(1.0, abs(float(wanted))) <= clearly:
+    size, distance = abs(float(wanted)), abs(float(word) - float(wanted))
+    if distance < _clear_margin(size, clearly) or distance < clearly[1] * size:
         return True
     target = Decimal(wanted.decode())
     error = _EXACT.subtract(Decimal(word.decode()), target).copy_abs()
-    return error <= _EXACT.multiply(tolerance, max(Decimal(1), target.copy_abs()))
+    return error <= max(tolerance[0], _EXACT.multiply(tolerance[1], target.copy_abs()))

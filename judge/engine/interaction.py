@@ -39,6 +39,9 @@ def interact(
     interactor: Program,
     protocol: Protocol,
 ) -> Iterator[Interaction]:
+    spec = problem.interactor
+    assert spec
+    assert spec.protocol == protocol
     # The interactor outlasts the solution, so that a deadlock ends at the solution's wall limit.
     theirs = jury_allowance(problem)
     theirs = replace(theirs, time_s=theirs.time_s + allowance.wall_s)
@@ -50,7 +53,7 @@ def interact(
     ):
         jury_box.put(INPUT, case.input)
         jury_box.put(ANSWER, answer)
-        arguments = protocols.arguments(protocol, case.test.points)
+        arguments = protocols.arguments(spec, case.test.points)
         jury_command = interactor.command(theirs, jury_box.path, arguments)
         to_jury, to_program = os.pipe(), os.pipe()
         jury_side = beside.submit(_converse, jury_box, jury_command, to_jury[0], to_program[1])
@@ -62,7 +65,7 @@ def interact(
         outcome: Judgement | JudgeError
         try:
             outcome = judgement_of(
-                jury_box, jury_run, jury_stderr, interactor, theirs, protocol, case.test.points
+                jury_box, jury_run, jury_stderr, interactor, theirs, spec, case.test.points
             )
         except JudgeError as error:
             outcome = error

@@ -12,7 +12,7 @@ from judge.engine.protocols import ANSWER, INPUT, OUTPUT, ProtocolError, Reply
 from judge.engine.workshop import Workshop
 from judge.model.data import EMPTY, Data
 from judge.model.messages import JudgeError, Message, say
-from judge.model.problem import JuryProgram, Problem, Protocol
+from judge.model.problem import JuryProgram, Problem
 from judge.sandbox.client import Box
 from judge.sandbox.contract import Run
 
@@ -41,7 +41,7 @@ def judgement_of(
     stderr: Data,
     program: Program,
     allowance: Allowance,
-    protocol: Protocol,
+    spec: JuryProgram,
     points: Fraction,
 ) -> Judgement:
     require_clean_end(run, stderr, program, allowance, any_exit_code=True)
@@ -52,12 +52,12 @@ def judgement_of(
 
     try:
         reply = Reply(run.exit_code or 0, program.error_text(stderr), read, points)
-        return protocols.interpret(protocol, reply)
+        return protocols.interpret(spec, reply)
     except ProtocolError as error:
         reason = say(
             "{fault}, which the {protocol} protocol does not allow.",
             fault=error.message,
-            protocol=protocol,
+            protocol=spec.protocol,
         )
         raise jury_error(
             program, reason, Data.of(read("judgeerror.txt") or b"") if not stderr.size else stderr
@@ -85,11 +85,9 @@ class Jury:
         with self._workshop.box(confinement) as box:
             for name, data in files.items():
                 box.put(name, data)
-            command = program.command(
-                allowance, box.path, protocols.arguments(checker.protocol, points)
-            )
+            command = program.command(allowance, box.path, protocols.arguments(checker, points))
             run, _, stderr = box.run(command, output if on_stdin else EMPTY)
-            return judgement_of(box, run, stderr, program, allowance, checker.protocol, points)
+            return judgement_of(box, run, stderr, program, allowance, checker, points)
 
     def objection(
         self, problem: Problem, input: Data, subtask: str, remember: bool = False
@@ -97,6 +95,8 @@ class Jury:
         """Why an input is not legal, by the first validator that says so."""
         allowance = jury_allowance(problem)
         for validator in problem.validators:
+            if validator.subtasks and subtask not in validator.subtasks:
+                continue
             program = self._builder.jury(problem, validator.program)
             arguments = [word.replace("{subtask}", subtask) for word in validator.arguments]
             key = key_of("valid", program.key, validator.protocol, input, *arguments)

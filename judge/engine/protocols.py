@@ -1,5 +1,6 @@
 """The conventions by which other judges' checkers and interactors are called, and answer."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from fractions import Fraction
 from judge import text
 from judge.checkers.judgement import CORRECT, Judgement
 from judge.model.messages import Message, say
-from judge.model.problem import Protocol
+from judge.model.problem import JuryProgram, PointsScale
 
 INPUT, OUTPUT, ANSWER = "input", "output", "answer"
 _SCORE, _MESSAGE = "score", "message"
@@ -35,21 +36,30 @@ def _lemon_full_score(points: Fraction) -> int:
     return int(points) if points.denominator == 1 and points else 100
 
 
-def arguments(protocol: Protocol, points: Fraction) -> tuple[str, ...]:
+def arguments(spec: JuryProgram, points: Fraction) -> tuple[str, ...]:
     """The same for a checker and an interactor; testlib's interactor writes OUTPUT itself."""
-    match protocol:
+    fixed = {
+        "testlib": (INPUT, OUTPUT, ANSWER),
+        "kattis": (INPUT, ANSWER, "./"),
+        "lemon": (INPUT, OUTPUT, ANSWER, str(_lemon_full_score(points)), _SCORE, _MESSAGE),
+    }
+    return *fixed[spec.protocol], *spec.arguments
+
+
+def interpret(spec: JuryProgram, reply: Reply) -> Judgement:
+    match spec.protocol:
         case "testlib":
-            return INPUT, OUTPUT, ANSWER
+            credit, said = _testlib(reply, spec.points)
         case "kattis":
-            return INPUT, ANSWER, "./"
+            credit, said = _kattis(reply, spec.points)
         case "lemon":
-            return INPUT, OUTPUT, ANSWER, str(_lemon_full_score(points)), _SCORE, _MESSAGE
-
-
-def interpret(protocol: Protocol, reply: Reply) -> Judgement:
-    credit, said = {"testlib": _testlib, "kattis": _kattis, "lemon": _lemon}[protocol](reply)
+            credit, said = _lemon(reply)
     if not 0 <= credit <= 1:
         raise ProtocolError(say("it gave {percent} of the test's points", percent=_percent(credit)))
+    if spec.points == "ignored":
+        credit = Fraction(credit == 1)
+    if spec.round_down and credit < 1 and reply.points:
+        credit = math.floor(credit * reply.points) / reply.points
     if said.strip():
         return Judgement(credit, say("{text}", text=one_line(said)))
     if credit == 1:
@@ -81,25 +91,33 @@ def _unexpected(reply: Reply) -> ProtocolError:
     return ProtocolError(say("it ended with exit status {status}", status=reply.exit_code))
 
 
-def _testlib(reply: Reply) -> tuple[Fraction, bytes]:
+def _share(value: Fraction, scale: PointsScale, worth: Fraction) -> Fraction:
+    if scale == "percent" or (scale == "share-or-percent" and value > 1):
+        return value / 100
+    if scale == "absolute":
+        return value / worth if worth else Fraction(1)
+    return value
+
+
+def _testlib(reply: Reply, scale: PointsScale) -> tuple[Fraction, bytes]:
     # _pc(N) exits with N, or with 50 + N under TESTSYS, which may look like any other outcome.
     partial = re.search(rb"^partially correct \((\d{1,9})\)", reply.stderr, re.MULTILINE)
     if partial and reply.exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
         return Fraction(int(partial[1]), 100), reply.stderr
     if reply.exit_code == 7:
         points = re.search(rb"^points (\S+)", reply.stderr, re.MULTILINE)
-        return _number(points[1] if points else None), reply.stderr
+        return _share(_number(points[1] if points else None), scale, reply.points), reply.stderr
     if reply.exit_code in (0, 1, 2, 4, 8):
         return Fraction(reply.exit_code == 0), reply.stderr
     raise _unexpected(reply)
 
 
-def _kattis(reply: Reply) -> tuple[Fraction, bytes]:
+def _kattis(reply: Reply, scale: PointsScale) -> tuple[Fraction, bytes]:
     if reply.exit_code not in (42, 43):
         raise _unexpected(reply)
     said = reply.read("judgemessage.txt") or reply.read("teammessage.txt") or reply.stderr
-    if reply.exit_code == 43:
-        return Fraction(0), said
+    if reply.exit_code == 43 or scale == "ignored":
+        return Fraction(reply.exit_code == 42), said
     if (multiplier := reply.read("score_multiplier.txt")) is not None:
         return _number(multiplier), said
     if (score := reply.read("score.txt")) is not None and reply.points:

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 
 from judge import text
-from judge.model.language import Language
+from judge.model.language import Language, Submission
 from judge.model.messages import JudgeError, say
+from judge.model.problem import Solution
 
 LARGEST_SOURCE = 4 << 20
 
@@ -86,14 +87,27 @@ def read_source(path: Path) -> bytes:
         raise JudgeError.about_file(path, error) from None
 
 
+def submission_of(solution: Solution) -> Submission:
+    extras = tuple((path.name, read_source(path)) for path in solution.files)
+    return Submission(
+        solution.path.name, read_source(solution.path), solution.language, extras=extras
+    )
+
+
+def imported_names(language: Language, content: bytes) -> list[str]:
+    matches = (
+        re.finditer(language.imports.encode(), content, re.MULTILINE) if language.imports else ()
+    )
+    return [os.fsdecode(match[match.lastindex or 0]) + language.import_suffix for match in matches]
+
+
 def imported_files(language: Language, path: Path) -> dict[str, bytes]:
     """The headers or modules beside a setter's program, or on JUDGE_INCLUDE, that it uses."""
     search = [Path(each) for each in os.environ.get("JUDGE_INCLUDE", "").split(os.pathsep) if each]
     found: dict[str, bytes] = {}
     pending = [plain_source(language, read_source(path))] if language.imports else []
     while pending:
-        for match in re.finditer(language.imports.encode(), pending.pop(), re.MULTILINE):
-            name = os.fsdecode(match[match.lastindex or 0]) + language.import_suffix
+        for name in imported_names(language, pending.pop()):
             candidates = [folder / name for folder in (path.parent, *search)]
             file = next((each for each in candidates if each.is_file()), None)
             if file and file != path and name not in found and "/" not in name:

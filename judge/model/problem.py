@@ -9,7 +9,9 @@ from judge.model.messages import Locale
 from judge.model.verdict import Verdict
 
 Feedback = Literal["full", "first-failure", "verdicts"]
-Scoring = Literal["min", "sum"]
+Scoring = Literal["min", "sum", "max"]
+Spacing = Literal["any", "lines", "exact"]
+PointsScale = Literal["share", "percent", "share-or-percent", "absolute", "ignored"]
 SquareKind = Literal["normal", "latin", "pandiagonal", "concentric"]
 Protocol = Literal["testlib", "kattis", "lemon"]
 
@@ -28,7 +30,7 @@ class Test:
     answer: bytes | Path | None
     time_s: float
     memory_bytes: int
-    points: Fraction = Fraction(0)  # under `min` scoring, those of the whole subtask
+    points: Fraction = Fraction(0)  # under `min` and `max`, those of the whole subtask
     subtask: str = ""
 
 
@@ -50,9 +52,12 @@ class NamedFiles:
 
 @dataclass(frozen=True)
 class Comparison:
-    rule: Literal["lines", "exact", "tokens", "float"]
+    rule: Literal["lines", "strict", "exact", "tokens", "float"]
     tolerance: str = "0"  # a decimal number, as typed
     synonyms: tuple[tuple[str, ...], ...] = ()
+    relative_tolerance: str | None = None  # if given, `tolerance` is only the absolute one
+    ignore_case: bool = False
+    spacing: Spacing = "any"
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,9 @@ class JuryProgram:
 
     program: Path
     protocol: Protocol
+    arguments: tuple[str, ...] = ()  # after the protocol's own
+    points: PointsScale = "share"  # what testlib's `points X` means
+    round_down: bool = False  # to whole points
 
 
 Checker = Comparison | MagicVerifier | JuryProgram
@@ -76,6 +84,7 @@ class Validator:
     program: Path
     arguments: tuple[str, ...]
     protocol: Literal["testlib", "kattis"]
+    subtasks: tuple[str, ...] = ()  # if any, it checks only their tests
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,8 @@ class Solution:
     score: Fraction | None
     parts: dict[str, tuple[Verdict, ...]]  # by subtask or test
     others: tuple[Verdict, ...]  # for each test that `parts` does not cover
+    some: tuple[Verdict, ...] = ()  # at least one test or sample gets one of these
+    files: tuple[Path, ...] = ()  # its other sources and headers
 
 
 @dataclass(frozen=True, eq=False)

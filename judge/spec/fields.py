@@ -20,6 +20,7 @@ from pydantic import (
 from judge.model.messages import Message, say
 
 _NUMBER = r"(\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})"
+_SCIENTIFIC = _NUMBER + r"([eE][+-]?\d{1,2})?"
 _TIME_UNITS = {"ms": 0.001, "毫秒": 0.001, "s": 1, "sec": 1, "second": 1, "seconds": 1, "秒": 1}
 _SIZE_UNITS = {
     letter + suffix: 1 << shift
@@ -96,7 +97,7 @@ def _quantity(typed: str, units: dict[str, float] | dict[str, int]) -> float | N
     )
 
 
-def _seconds(typed: str) -> float:
+def seconds_of(typed: str) -> float:
     value = _quantity(typed, _TIME_UNITS)
     if value is None or not 0.001 <= value <= _LONGEST_S:
         raise InvalidError(
@@ -109,7 +110,7 @@ def _seconds(typed: str) -> float:
     return round(value, 6)
 
 
-def _bytes(typed: str, least: int = 1) -> int:
+def bytes_of(typed: str, least: int = 1) -> int:
     value = _quantity(typed, _SIZE_UNITS)
     if value is None or not least <= value <= _LARGEST_BYTES:
         raise InvalidError(
@@ -138,8 +139,14 @@ def _count(typed: str) -> int:
     return int(typed)
 
 
+def _margin(typed: str) -> str:
+    if not re.fullmatch(_SCIENTIFIC, typed, re.ASCII):
+        raise InvalidError(say("“{value}” is not a number of 0 or more.", value=typed[:100]))
+    return typed
+
+
 def _tolerance(typed: str) -> str:
-    if not re.fullmatch(_NUMBER + r"([eE][+-]?\d{1,2})?", typed, re.ASCII) or Decimal(typed) > 1:
+    if not re.fullmatch(_SCIENTIFIC, typed, re.ASCII) or Decimal(typed) > 1:
         raise InvalidError(
             say("“{value}” is not a tolerance from 0 to 1, like 1e-6.", value=typed[:100])
         )
@@ -189,13 +196,14 @@ def _schema(*types: str, **more: str) -> WithJsonSchema:
 
 # An editor's YAML parser does convert scalars, so what is text to us may be a number to it.
 Text = Annotated[str, _schema("string", "number", "boolean", "null")]
-Seconds = Annotated[float, scalar(_seconds), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
-Bytes = Annotated[int, scalar(_bytes), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
-BytesOrZero = Annotated[int, scalar(lambda typed: _bytes(typed, least=0)), _schema("string")]
+Seconds = Annotated[float, scalar(seconds_of), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
+Bytes = Annotated[int, scalar(bytes_of), _schema("string", pattern=r"^[\d.]+\s*\D+$")]
+BytesOrZero = Annotated[int, scalar(lambda typed: bytes_of(typed, least=0)), _schema("string")]
 Amount = Annotated[Fraction, scalar(_fraction), _schema("number", "string")]
 Factor = Annotated[float, scalar(_factor), _schema("number")]
 Count = Annotated[int, scalar(_count), _schema("integer")]
 Tolerance = Annotated[str, scalar(_tolerance), _schema("number", "string")]
+Margin = Annotated[str, scalar(_margin), _schema("number", "string")]
 Flag = Annotated[
     bool, scalar(lambda word: _TRUTH[choose(word, _TRUTH)]), _schema("boolean", "string")
 ]

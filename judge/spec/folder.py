@@ -11,7 +11,7 @@ from judge.spec.document import Document, Place
 _ANSWER_SUFFIXES = (".ans", ".out")
 
 
-def _natural_order(path: Path) -> list[tuple[str, int]]:
+def natural_order(path: Path | str) -> list[tuple[str, int]]:
     """2.in before 10.in."""
     return [(word, int(digits or -1)) for word, digits in re.findall(r"(\D*)(\d{0,18})", str(path))]
 
@@ -36,7 +36,7 @@ class Folder:
             extension = "." + "".join(f"[{each.lower()}{each.upper()}]" for each in extension[1:])
         names = glob.glob(stem + extension, root_dir=self.path, recursive=True)
         found = (self.path / name for name in names)
-        return sorted((self._noted(path) for path in found if path.is_file()), key=_natural_order)
+        return sorted((self._noted(path) for path in found if path.is_file()), key=natural_order)
 
     def answer_beside(self, input: Path) -> Path | None:
         if input.parent not in self._listings:

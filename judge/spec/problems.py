@@ -17,13 +17,14 @@ from judge.model.problem import (
     MagicVerifier,
     NamedFiles,
     Problem,
+    Protocol,
     Solution,
     Validator,
 )
 from judge.spec.document import Document, Place, read_document
 from judge.spec.fields import nearest
 from judge.spec.folder import Folder
-from judge.spec.schema import FORMAT, ProblemSpec, SolutionSpec
+from judge.spec.schema import FORMAT, CallSpec, ProblemSpec, SolutionSpec, ValidatorSpec
 from judge.spec.tests import DEFAULT_MEMORY_BYTES, DEFAULT_TIME_S, TestReader, generator
 
 SPEC_NAME = "problem.yaml"
@@ -113,14 +114,7 @@ class _ProblemReader:
             binary=spec.binary,
             checker=checker,
             interactor=self._interactor(),
-            validators=tuple(
-                Validator(
-                    self._program(each.program[0], ("validator", index)),
-                    each.program[1:],
-                    each.protocol,
-                )
-                for index, each in enumerate(spec.validator)
-            ),
+            validators=tuple(self._validator(*each) for each in enumerate(spec.validator)),
             grader={
                 self._language(key, ("grader", key)).id: tuple(
                     folder.file(file, ("grader", key)) for file in files
@@ -161,18 +155,43 @@ class _ProblemReader:
         if spec is None:
             return Comparison("lines")
         if spec.program is not None:
-            return JuryProgram(self._program(spec.program, ("checker", "program")), spec.protocol)
+            return self._jury_program("checker", spec.program, spec.protocol, spec)
         if spec.magic:
             return MagicVerifier(spec.magic)
-        if spec.float:
-            return Comparison("float", tolerance=spec.float)
-        return Comparison(spec.rule, synonyms=tuple(spec.synonyms))
+        has_margins = spec.absolute or spec.relative
+        return Comparison(
+            "float" if spec.float or has_margins else spec.rule,
+            tolerance=spec.float or spec.absolute or "0",
+            synonyms=tuple(spec.synonyms),
+            relative_tolerance=(spec.relative or "0") if has_margins else None,
+            ignore_case=spec.ignore_case,
+            spacing=spec.spacing,
+        )
 
     def _interactor(self) -> JuryProgram | None:
         spec = self._spec.interactor
         if spec is None:
             return None
-        return JuryProgram(self._program(spec.program, ("interactor", "program")), spec.protocol)
+        return self._jury_program("interactor", spec.program, spec.protocol, spec)
+
+    def _jury_program(
+        self, key: str, typed: str, protocol: Protocol, call: CallSpec
+    ) -> JuryProgram:
+        path = self._program(typed, (key, "program"))
+        return JuryProgram(path, protocol, call.arguments, call.points, call.round_down)
+
+    def _validator(self, index: int, spec: ValidatorSpec) -> Validator:
+        known = [each.name for each in self._spec.subtasks or ()]
+        for name in spec.subtasks:
+            if name not in known:
+                cause = say(
+                    "“{value}” is not one of: {choices}.",
+                    value=name,
+                    choices=", ".join(known) or "-",
+                )
+                raise self._document.error(("validator", index, "subtasks"), cause)
+        path = self._program(spec.program[0], ("validator", index))
+        return Validator(path, spec.program[1:], spec.protocol, spec.subtasks)
 
     def _language_terms(self, key: str) -> tuple[str, LanguageTerms]:
         """As a factor and an allowance, so that they carry over to a subtask's or test's limits."""
@@ -199,12 +218,23 @@ class _ProblemReader:
                     nearest=nearest(part, [*self._tests.places, *SolutionSpec.model_fields]),
                 )
                 raise self._document.error((*place, part), cause)
-        if not (parts or spec.verdict or spec.others or spec.score is not None):
+        if not (parts or spec.verdict or spec.others or spec.some or spec.score is not None):
             raise self._document.error(
                 place, say("declare a verdict or a score for this solution.")
             )
         path = self._program(name, place, spec.language)
-        return Solution(name, path, spec.language, spec.verdict, spec.score, parts, spec.others)
+        files = tuple(self._folder.file(each, (*place, "files")) for each in spec.files)
+        return Solution(
+            name,
+            path,
+            spec.language,
+            spec.verdict,
+            spec.score,
+            parts,
+            spec.others,
+            spec.some,
+            files,
+        )
 
     def _require_answers(self, problem: Problem) -> None:
         if not problem.needs_answers or problem.answers_from:

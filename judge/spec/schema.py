@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import ConfigDict, model_validator
 
 from judge.model.messages import LOCALES, Locale, say
-from judge.model.problem import Feedback, Protocol, Scoring, SquareKind
+from judge.model.problem import Feedback, PointsScale, Protocol, Scoring, Spacing, SquareKind
 from judge.model.verdict import Verdict
 from judge.spec import fields
 from judge.spec.fields import (
@@ -15,6 +15,7 @@ from judge.spec.fields import (
     FileName,
     Flag,
     InvalidError,
+    Margin,
     Seconds,
     Section,
     Text,
@@ -28,7 +29,7 @@ from judge.spec.fields import (
 
 FORMAT = 1
 _DECLARABLE = ("AC", "PARTIAL", "WA", "TLE", "MLE", "OLE", "RE", "CE")
-_RULES = ("lines", "exact", "tokens")
+_RULES = ("lines", "exact", "tokens", "strict")
 _EXIT_PROTOCOLS = ("testlib", "kattis")
 
 
@@ -148,12 +149,26 @@ class FilesSpec(Keys):
         return self
 
 
-class CheckerSpec(Keys):
+class CallSpec(Keys):
+    """How a checker program or an interactor is called, and how its points are read."""
+
+    arguments: Words = ()
+    points: Annotated[
+        PointsScale, options(get_args(PointsScale)), enum_schema(get_args(PointsScale))
+    ] = "share"
+    round_down: Flag = False
+
+
+class CheckerSpec(CallSpec):
     """How an output is judged."""
 
-    rule: Annotated[Literal["lines", "exact", "tokens"], options(_RULES), enum_schema(_RULES)] = (
-        "lines"
-    )
+    rule: Annotated[
+        Literal["lines", "strict", "exact", "tokens"], options(_RULES), enum_schema(_RULES)
+    ] = "lines"
+    ignore_case: Flag = False
+    spacing: Annotated[Spacing, options(get_args(Spacing)), enum_schema(get_args(Spacing))] = "any"
+    absolute: Margin | None = None
+    relative: Margin | None = None
     synonyms: list[Texts] = []
     float: Tolerance | None = None
     magic: Kind | None = None
@@ -164,15 +179,22 @@ class CheckerSpec(Keys):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        self.exactly_one("rule", "float", "magic", "program")
-        self.only_with("protocol", "program")
+        margins = self.given("absolute", "relative")[:1]
+        self.exactly_one("rule", "float", "magic", "program", *margins)
+        for key in ("protocol", *CallSpec.model_fields):
+            self.only_with(key, "program")
+        for key in self.given("ignore_case", "spacing"):
+            if self.rule != "tokens" and not self.given("float", *margins):
+                needed = "rule: tokens, float, absolute, relative"
+                cause = say("“{key}” goes only with “{needed}”.", key=key, needed=needed)
+                raise InvalidError(cause, key)
         if self.synonyms and self.rule != "tokens":
             cause = say("“{key}” goes only with “{needed}”.", key="synonyms", needed="rule: tokens")
             raise InvalidError(cause, "synonyms")
         return self
 
 
-class InteractorSpec(Keys):
+class InteractorSpec(CallSpec):
     """A program that talks with the submission."""
 
     program: Text
@@ -184,6 +206,7 @@ class ValidatorSpec(Keys):
 
     program: Words
     protocol: ExitProtocol = "testlib"
+    subtasks: Texts = ()
 
 
 class LanguageSpec(Limited):
@@ -201,6 +224,8 @@ class SolutionSpec(Keys):
     verdict: Verdicts = ()
     score: Amount | None = None
     others: Verdicts = ()
+    some: Verdicts = ()
+    files: Texts = ()
     language: Text | None = None
 
     @model_validator(mode="before")
@@ -214,7 +239,7 @@ def _program(value: Any) -> object:
 
 
 Validator = Annotated[ValidatorSpec, shorthand(_program, str | ValidatorSpec)]
-Rule = Literal["lines", "exact", "tokens", "float", "magic"]
+Rule = Literal["lines", "strict", "exact", "tokens", "float", "magic"]
 
 
 class ProblemSpec(Limited):

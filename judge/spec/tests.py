@@ -111,7 +111,7 @@ class TestReader:
         if not spec.tests:
             raise self._document.error((*place, "tests"), say("the list is empty."))
         for position, entry in enumerate(spec.tests):
-            if entry.points is not None and spec.scoring == "min":
+            if entry.points is not None and spec.scoring != "sum":
                 cause = say(
                     "“{key}” goes only with “{needed}”.", key="points", needed="scoring: sum"
                 )
