@@ -1,0 +1,78 @@
+"""judge import"""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from judge.cli import console
+from judge.model.messages import JudgeError, say
+
+HELP = say("Turn a package of Kattis, LemonLime, Hydro, Luogu or Polygon into problems.")
+
+
+def command(
+    package: Annotated[
+        Path, typer.Argument(metavar="PACKAGE", help=console.tr(say("A folder or a zip file.")))
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help=console.tr(say("The folder to create.")))
+    ],
+    time: Annotated[
+        str | None,
+        typer.Option(
+            metavar="1s", help=console.tr(say("The time limit, where the package states none."))
+        ),
+    ] = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(
+            metavar="256MB",
+            help=console.tr(say("The memory limit, where the package states none.")),
+        ),
+    ] = None,
+    scoring: Annotated[
+        Literal["sum", "min"] | None,
+        typer.Option(
+            metavar="sum|min", help=console.tr(say("How a Luogu package's subtasks are scored."))
+        ),
+    ] = None,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help=console.tr(say("Leave this problem of a set out."))),
+    ] = None,
+    locale: console.Locale = None,
+) -> None:
+    from judge.importing.draft import Choices
+    from judge.importing.importer import import_package
+    from judge.model.result import as_points, points_text
+    from judge.spec import fields
+    from judge.spec.languages import load_languages
+    from judge.spec.sets import SET_NAME
+
+    try:
+        time_s = fields.seconds_of(time) if time else None
+        memory_bytes = fields.bytes_of(memory) if memory else None
+    except fields.InvalidError as error:
+        raise JudgeError(error.message) from None
+    choices = Choices(time_s, memory_bytes, scoring)
+    imported = import_package(package, out, load_languages(None), choices, skip or ())
+    ink, lines = console.ink_for(sys.stdout), []
+    for each in imported:
+        summary = say(
+            "{name} ({format}): tests {tests}, points {points}, solutions {solutions}",
+            name=each.name,
+            format=each.format,
+            tests=each.tests,
+            points=points_text(as_points(each.points)),
+            solutions=each.solutions,
+        )
+        lines += [ink(summary), *(f"  {ink(note)}" for note in each.notes)]
+    done = say(
+        "Wrote {spec}. Check it with: judge verify {name}",
+        spec=str(out / (SET_NAME if (out / SET_NAME).exists() else "problem.yaml")),
+        name=shlex.quote(str(out)),
+    )
+    console.show([*lines, ink(done)], sys.stdout)

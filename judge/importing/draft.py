@@ -1,0 +1,132 @@
+"""A problem as a reader found it, with its files still in the package."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from judge.model.messages import Locale, Message
+from judge.model.problem import Scoring
+
+Keys = dict[str, object]  # written into problem.yaml as they are
+NOT_ACCEPTED = ["WA", "PARTIAL", "TLE", "MLE", "OLE", "RE"]
+FULL_MARKS = Fraction(100)
+
+
+@dataclass(frozen=True)
+class Command:
+    program: Path
+    arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    input: Path | Command
+    answer: Path | None
+    points: Fraction | None = None  # only under `sum`
+    time_s: float | None = None
+    memory_bytes: int | None = None
+
+
+@dataclass
+class Group:
+    name: str
+    points: Fraction
+    scoring: Scoring
+    cases: list[Case]
+    requires: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Program:
+    """A checker, interactor, validator or solution."""
+
+    path: Path
+    keys: Keys = field(default_factory=dict)
+    arguments: tuple[str, ...] = ()
+    others: tuple[Path, ...] = ()  # a solution's other files
+    folder: str = ""  # where a solution goes, within solutions/
+
+
+@dataclass(frozen=True)
+class Statement:
+    markdown: str
+    images: dict[str, Path]  # by the name that the text uses
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The time limit is the slowest of these solutions times `factor`, rounded up to a `step`."""
+
+    solutions: tuple[Path, ...]
+    factor: Fraction
+    step_s: Fraction
+
+
+@dataclass
+class Draft:
+    origin: Path  # the file that messages about the whole problem name
+    title: dict[Locale, str] = field(default_factory=dict)
+    statement: dict[Locale, Statement] = field(default_factory=dict)
+    time_s: float | None = None
+    timing: Timing | None = None
+    memory_bytes: int | None = None
+    time_factors: dict[str, float] = field(default_factory=dict)  # by language
+    memory_factors: dict[str, float] = field(default_factory=dict)
+    cpp_standard: str | None = None
+    keys: Keys = field(default_factory=dict)
+    checker: Program | Keys | str = "lines"
+    interactor: Program | None = None
+    validators: list[Program] = field(default_factory=list)
+    grader: dict[str, dict[str, Path]] = field(default_factory=dict)  # by language and new name
+    answers_from: Path | None = None
+    samples: list[Case] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    solutions: list[Program] = field(default_factory=list)
+    constants: dict[str, str] = field(default_factory=dict)  # replaced in the programs' text
+    notes: list[Message] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a package may leave unsaid."""
+
+    time_s: float | None = None
+    memory_bytes: int | None = None
+    scoring: Literal["min", "sum"] | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    """A problem that has been recognised but not yet read, so that it can still be skipped."""
+
+    name: str
+    format: str
+    read: Callable[[], Draft]
+    set_title: str | None = None  # given if it belongs in a set even when it is alone
+
+
+def whole_shares(total: Fraction, asked: list[Fraction | None]) -> list[Fraction]:
+    """Those that ask for nothing share the rest in whole points; the last get the remainder."""
+    sharers = sum(each is None for each in asked)
+    left = max(total - sum(filter(None, asked), Fraction(0)), Fraction(0))
+    base, extra = divmod(left, sharers or 1)
+    shares = (Fraction(base + (index >= sharers - extra)) for index in range(sharers))
+    return [next(shares) if each is None else each for each in asked]
+
+
+def with_constants(text: str, constants: dict[str, str]) -> str:
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda found: constants.get(found[1], found[0]), text)
+
+
+def time_text(seconds: float) -> str:
+    milliseconds = round(seconds * 1000)
+    return f"{milliseconds}ms" if milliseconds % 1000 else f"{milliseconds // 1000}s"
+
+
+def size_text(size: int) -> str:
+    units = (("MB", 20), ("KB", 10), ("B", 0))
+    return next(f"{size >> shift}{unit}" for unit, shift in units if size % (1 << shift) == 0)

@@ -1,0 +1,131 @@
+"""LemonLime: a whole contest, as a .cdf file beside data/ and source/."""
+
+import functools
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from judge.importing.draft import Case, Draft, Found, Group, Keys, Program
+from judge.importing.package import Package
+from judge.importing.settings import MIB, MILLISECONDS, Setting, about, json_settings
+from judge.model.messages import JudgeError, say
+
+_LARGEST_CONTEST = 256 << 20  # it holds every contestant's results too
+_DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
+_OLD_MAGIC = bytes.fromhex("20111127")
+_TASK_TYPES = ("Traditional", "AnswersOnly", "Interaction", "Communication", "CommunicationExec")
+
+
+def recognise(package: Package, folder: Path) -> list[Found]:
+    contests = [path for path in package.files(folder) if path.suffix.lower() == ".cdf"]
+    if len(contests) > 1:
+        cause = say(
+            "it holds several contests. Name one: {names}.",
+            names=", ".join(path.name for path in contests),
+        )
+        raise JudgeError(about(folder, cause))
+    return read_contest(package, contests[0]) if contests else []
+
+
+def read_contest(package: Package, path: Path) -> list[Found]:
+    content = package.read(path, _LARGEST_CONTEST)
+    if content.startswith(_OLD_MAGIC):
+        cause = say("this is Lemon's old binary format. Open it in LemonLime and save it again.")
+        raise JudgeError(about(path, cause))
+    contest = json_settings(path, content)
+    if not contest["tasks"]:
+        raise contest["tasks"].error(say("the list is empty."))
+    data = package.find(path.parent, "data") or path.parent / "data"
+    return [
+        Found(
+            task["sourceFileName"].text(
+                task["problemTitle"].text("")
+            ),  # what contestants' files are called
+            "LemonLime",
+            functools.partial(_read, package, data, task),
+            contest["contestTitle"].text(path.stem),
+        )
+        for task in contest["tasks"].entries()
+    ]
+
+
+def _read(package: Package, data: Path, task: Setting) -> Draft:
+    draft = Draft(task.path)
+    kind = _TASK_TYPES[int(task["taskType"].choice("0", "1", "2", "3", "4"))]
+    if kind == "Interaction":
+        header = package.file(data, task["interactor"].text())
+        draft.grader["cpp"] = {
+            "grader.cpp": package.file(data, task["grader"].text()),
+            task["interactorName"].text(header.name): header,
+        }
+    elif kind != "Traditional":
+        raise task["taskType"].refusal(f"taskType: {kind}")
+    if title := task["problemTitle"].text(""):
+        draft.title = {"en": title}
+    if task["standardInputCheck"].flag() != task["standardOutputCheck"].flag():
+        raise task.refusal("standardInputCheck ≠ standardOutputCheck")
+    if not task["standardInputCheck"].flag():
+        draft.keys["io"] = {
+            "input": task["inputFileName"].text(),
+            "output": task["outputFileName"].text(),
+        }
+    draft.checker = _checker(package, data, task)
+    for case in task["testCases"].entries():
+        draft.groups.append(_group(package, data, case, draft))
+    if all(len(group.cases) == 1 and not group.requires for group in draft.groups):
+        cases = [replace(group.cases[0], points=group.points) for group in draft.groups]
+        total = sum((group.points for group in draft.groups), Fraction(0))
+        draft.groups = [Group("tests", total, "sum", cases)]
+    return draft
+
+
+def _checker(package: Package, data: Path, task: Setting) -> Program | Keys | str:
+    match task["comparisonMode"].choice("1", "0", "2", "3", "4", "5"):
+        case "0":
+            return "strict"
+        case "1":
+            return {"rule": "tokens", "spacing": "lines"}
+        case "2":
+            raise task["comparisonMode"].refusal(f"diff {task['diffArguments'].text('')}")
+        case "3":
+            return {"float": f"1e-{task['realPrecision'].number(3)}"}
+        case mode:
+            protocol = "lemon" if mode == "4" else "testlib"
+            source = _source_of(package, data, task["specialJudge"].text())
+            return Program(source, {"protocol": protocol, "round_down": True})
+
+
+def _source_of(package: Package, data: Path, typed: str) -> Path:
+    """Lemon names a compiled checker, most often for Windows."""
+    named = Path(typed.replace("\\", "/"))
+    folder = package.find(data, str(named.parent))
+    for path in package.files(folder) if folder else ():
+        if path.stem.lower() == named.stem.lower() and package.language(path):
+            return path
+    cause = say("put this checker's source beside it, as {name}.", name=f"{named.stem}.cpp")
+    raise JudgeError(about(data / named, cause))
+
+
+def _group(package: Package, data: Path, setting: Setting, draft: Draft) -> Group:
+    names = [each.text() for each in setting["inputFiles"].entries()]
+    inputs = [package.file(data, name) for name in names if not name.endswith(_DEPENDENCY)]
+    answers = [package.file(data, each.text()) for each in setting["outputFiles"].entries()]
+    if not inputs or len(inputs) != len(answers):
+        raise setting.error(say("each input file needs one answer file."))
+    limits = setting["timeLimit"].seconds(MILLISECONDS), setting["memoryLimit"].size(MIB)
+    cases = [
+        Case(input.stem, input, answer, None, *limits)
+        for input, answer in zip(inputs, answers, strict=True)
+    ]
+    group = Group(f"subtask{len(draft.groups) + 1}", setting["fullScore"].number(), "min", cases)
+    group.requires = [
+        f"subtask{name.removesuffix(_DEPENDENCY)}" for name in names if name.endswith(_DEPENDENCY)
+    ]
+    if isinstance(draft.checker, Program):
+        # Partial credit in a prerequisite caps this group's, just as that of its own tests does.
+        earlier = [each for each in draft.groups if each.name in group.requires]
+        group.cases = list(
+            dict.fromkeys([*(case for each in earlier for case in each.cases), *cases])
+        )
+        group.requires = sorted(set(group.requires) - {each.name for each in earlier})
+    return group

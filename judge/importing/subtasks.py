@@ -1,0 +1,152 @@
+"""The tests of a draft as the shortest entries that keep their order, points and limits."""
+
+import itertools
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import PurePath
+from typing import TypeVar
+
+from judge.importing.draft import (
+    FULL_MARKS,
+    Case,
+    Command,
+    Draft,
+    Group,
+    Keys,
+    size_text,
+    time_text,
+)
+from judge.importing.layout import Layout, plain_name
+from judge.importing.settings import about
+from judge.model.messages import JudgeError, say
+from judge.spec.folder import natural_order
+
+T = TypeVar("T")
+Limits = tuple[float | None, int | None]
+
+
+def commonest(values: Iterable[T | None]) -> T | None:
+    return next((value for value, _ in Counter(values).most_common(1)), None)
+
+
+def _limits(cases: list[Case], outer: Limits) -> Limits:
+    return (
+        commonest(case.time_s or outer[0] for case in cases),
+        commonest(case.memory_bytes or outer[1] for case in cases),
+    )
+
+
+def _overrides(inner: Limits, outer: Limits) -> Keys:
+    keys: Keys = {}
+    if inner[0] and inner[0] != outer[0]:
+        keys["time"] = time_text(inner[0])
+    if inner[1] and inner[1] != outer[1]:
+        keys["memory"] = size_text(inner[1])
+    return keys
+
+
+def test_keys(draft: Draft, layout: Layout) -> Keys:
+    groups = _in_order(draft)
+    first, outer = groups[0], (draft.time_s, draft.memory_bytes)
+    is_plain = (
+        len(groups) == 1
+        and first.scoring == "sum"
+        and not any(each.keys.get("subtasks") for each in draft.validators)
+    )
+    for group in groups:  # all first: a pattern is right only once its folder is complete
+        _place(
+            layout, group.cases, "tests" if len(groups) == 1 else f"tests/{plain_name(group.name)}"
+        )
+    _place(layout, draft.samples, "samples")
+    keys: Keys = {}
+    if draft.samples:
+        keys["samples"] = list(_entries(layout, draft.samples, outer, outer, None))
+    if is_plain:
+        shares = _shares(first, first.points == FULL_MARKS)
+        return keys | {"tests": list(_entries(layout, first.cases, outer, outer, shares))}
+    return keys | {"subtasks": [_subtask(layout, group, outer) for group in groups]}
+
+
+def _in_order(draft: Draft) -> list[Group]:
+    """Each after those that it requires, and otherwise as in the package."""
+    waiting, done = list(draft.groups), dict[str, Group]()
+    if not waiting or not all(group.cases for group in waiting):
+        raise JudgeError(about(draft.origin, say("it holds no tests.")))
+    while waiting:
+        ready = next((each for each in waiting if done.keys() >= set(each.requires)), None)
+        if ready is None:
+            cause = say(
+                "{name} depends on a subtask that is missing, or on itself.", name=waiting[0].name
+            )
+            raise JudgeError(about(draft.origin, cause))
+        if ready.name in done:
+            cause = say("two subtasks are called “{name}”.", name=ready.name)
+            raise JudgeError(about(draft.origin, cause))
+        done[ready.name] = waiting.pop(waiting.index(ready))
+    return list(done.values())
+
+
+def _place(layout: Layout, cases: list[Case], folder: str) -> None:
+    for case in cases:
+        if not isinstance(case.input, Command):
+            layout.test(case, folder)
+
+
+def _shares(group: Group, total_is_known: bool) -> list[Fraction] | None:
+    """None where the spec's own equal shares are right."""
+    if group.scoring != "sum":
+        return None
+    equal = group.points / len(group.cases)
+    shares = [equal if case.points is None else case.points for case in group.cases]
+    return None if total_is_known and set(shares) == {equal} else shares
+
+
+def _subtask(layout: Layout, group: Group, outer: Limits) -> Keys:
+    limits = _limits(group.cases, outer)
+    keys: Keys = {"name": group.name, "points": group.points}
+    if group.scoring != "min":
+        keys["scoring"] = group.scoring
+    if group.requires:
+        keys["requires"] = list(dict.fromkeys(group.requires))
+    entries = _entries(layout, group.cases, outer, limits, _shares(group, True))
+    return keys | _overrides(limits, outer) | {"tests": list(entries)}
+
+
+def _entries(
+    layout: Layout, cases: list[Case], default: Limits, outer: Limits, shares: list[Fraction] | None
+) -> Iterator[Keys]:
+    rows: list[tuple[str, Keys, Keys]] = []  # folder, source, settings
+    names: set[str] = set()
+    for index, case in enumerate(cases):
+        source, name, folder = _source(layout, case)
+        if name in names:
+            name = next(
+                f"{name} ({n})" for n in itertools.count(index) if f"{name} ({n})" not in names
+            )
+            source, folder = source | {"name": name}, ""
+        names.add(name)
+        own = case.time_s or default[0], case.memory_bytes or default[1]
+        points: Keys = {"points": shares[index]} if shares else {}
+        rows.append((folder, source, points | _overrides(own, outer)))
+    for (folder, settings), run in itertools.groupby(rows, key=lambda row: (row[0], row[2])):
+        sources = [source for _, source, _ in run]
+        inputs = [each.get("input_file") for each in sources]
+        stored = layout.tests_in.get(folder, [])
+        if len(inputs) == len(stored) > 1 and inputs == sorted(stored, key=natural_order):
+            yield {"files": f"{folder}/*.in"} | settings
+        else:
+            yield from (source | settings for source in sources)
+
+
+def _source(layout: Layout, case: Case) -> tuple[Keys, str, str]:
+    """The keys that give a test's data, the name that follows from them, and its folder."""
+    if isinstance(case.input, Command):
+        command = shlex.join([layout.program(case.input.program, "jury"), *case.input.arguments])
+        keys: Keys = {"generate": command}
+        if case.answer:
+            keys["answer_file"] = layout.answer(case.answer, case.name)
+        return keys, command, ""
+    path = PurePath(layout.test(case, ""))
+    return {"input_file": str(path)}, path.stem, str(path.parent)
