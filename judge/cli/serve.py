@@ -1,0 +1,76 @@
+"""judge serve"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judge.cli import console
+from judge.cli.console import tr
+from judge.model.messages import JudgeError, Message, say
+
+HELP = say("Run a contest.")
+
+
+def command(
+    contest: Annotated[
+        str,
+        typer.Argument(
+            metavar="SET", help=tr(say("A contest's file or folder; `example` is a bundled one."))
+        ),
+    ],
+    host: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS", help=tr(say("Where to listen; 0.0.0.0 lets the whole room in."))
+        ),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, metavar="N", help=tr(say("The port; 0 takes any that is free."))
+        ),
+    ] = 8000,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help=tr(say("Where submissions are kept. By default, beside the contest's file.")),
+        ),
+    ] = None,
+    new_coach_password: Annotated[
+        bool,
+        typer.Option("--new-coach-password", help=tr(say("Replace the coach's password."))),
+    ] = False,
+    jobs: console.Jobs = None,
+    locale: console.Locale = None,
+) -> None:
+    from judge.api import Judge
+
+    try:
+        from judge.web.server import serve
+    except ModuleNotFoundError as error:
+        raise JudgeError(
+            say(
+                "`judge serve` needs {name}, which comes with: pip install 'luoshu-judge[serve]'",
+                name=error.name or "",
+            )
+        ) from None
+
+    ink = console.ink_for(sys.stdout)
+
+    def tell(message: Message) -> None:
+        console.show([ink(message)], sys.stdout)
+
+    with Judge(jobs=jobs) as judge:
+        serve(
+            judge.engine,
+            contest,
+            interface=host,
+            port=port,
+            data=data,
+            new_coach_password=new_coach_password,
+            locale=console.locale(),
+            tell=tell,
+        )

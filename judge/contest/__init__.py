@@ -1,0 +1,1 @@
+"""A contest without its pages: time, ranking, visibility, storage and the queue."""

@@ -1,0 +1,121 @@
+"""The SQLite file: one server at a time, migrations, and writes that are on disk when they end."""
+
+import contextlib
+import fcntl
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from judge.contest.refusal import RefusedError
+from judge.model.messages import JudgeError, say
+
+FILE_NAME = "contest.sqlite3"
+# Only ever append: a file's `user_version` is how many of these it has had.
+MIGRATIONS = (
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE passwords (person TEXT PRIMARY KEY, hash TEXT NOT NULL);
+    CREATE TABLE submissions (
+        id INTEGER PRIMARY KEY, person TEXT NOT NULL, problem TEXT NOT NULL, at REAL NOT NULL,
+        elapsed_s REAL, file_name TEXT NOT NULL, language TEXT NOT NULL, source BLOB NOT NULL
+    );
+    CREATE TABLE results (
+        submission INTEGER PRIMARY KEY REFERENCES submissions,
+        outcome TEXT NOT NULL, result BLOB NOT NULL
+    );
+    CREATE TABLE rejudged (
+        submission INTEGER PRIMARY KEY REFERENCES submissions, outcome TEXT, result BLOB
+    );
+    CREATE TABLE notes (
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, person TEXT NOT NULL, problem TEXT NOT NULL,
+        question TEXT NOT NULL, answer TEXT NOT NULL, answered_at REAL NOT NULL,
+        is_public INTEGER NOT NULL
+    );
+    """,
+)
+
+
+class StorageError(RefusedError):
+    def __init__(self, error: sqlite3.Error) -> None:
+        message = say(
+            "This was NOT saved: the server's disk is full or cannot be written ({detail})."
+            " Tell the coach, and send it again.",
+            detail=str(error),
+        )
+        super().__init__(message, HTTPStatus.INSUFFICIENT_STORAGE)
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self.is_failing = False  # the last write was refused
+        self._writing, self._reading = threading.Lock(), threading.Lock()
+        with contextlib.ExitStack() as self._opened:
+            try:
+                self._claim(folder)
+                self._writer = self._connect()
+                self._writer.executescript(
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
+                )
+                self._migrate()
+                self._reader = self._connect()  # so that no page waits for the disk to sync
+            except OSError as error:
+                raise JudgeError.about_file(folder, error) from None
+            except sqlite3.Error as error:
+                raise JudgeError(
+                    say("{place}: {cause}", place=str(self.path), cause=str(error))
+                ) from None
+            self._opened = self._opened.pop_all()
+
+    def close(self) -> None:
+        with self._writing, self._reading:
+            self._opened.close()
+
+    def read(self, query: str, *values: object) -> Sequence[Any]:
+        with self._reading:
+            return self._reader.execute(query, values).fetchall()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._writing:
+            try:
+                with self._writer:
+                    yield self._writer
+            except sqlite3.OperationalError as error:
+                self.is_failing = True
+                # Emptying the log into the file lets its space be written again.
+                with contextlib.suppress(sqlite3.OperationalError):
+                    self._writer.execute("PRAGMA wal_checkpoint")
+                raise StorageError(error) from None
+            self.is_failing = False
+
+    def _claim(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A POSIX lock, which no child inherits: it is free the moment that the server dies.
+        lock = os.open(folder / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+        self._opened.callback(os.close, lock)
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise JudgeError(
+                say("Another `judge serve` is using {path}.", path=str(folder))
+            ) from None
+        os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, check_same_thread=False)
+        self._opened.callback(connection.close)
+        return connection
+
+    def _migrate(self) -> None:
+        (version,) = self._writer.execute("PRAGMA user_version").fetchone()
+        if version > len(MIGRATIONS):
+            raise JudgeError(
+                say("{path} was written by a later release. Upgrade Luoshu.", path=str(self.path))
+            )
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            self._writer.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")

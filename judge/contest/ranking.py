@@ -1,0 +1,135 @@
+"""Standings from tries: a pure function in exact fractions."""
+
+import functools
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from judge.model.contest import Contest, Try
+from judge.model.roster import Person
+from judge.model.verdict import Verdict
+
+PENALTY_MINUTES = 20
+_FREE_OF_PENALTY = (Verdict.CE, Verdict.JE)
+_ZERO = Fraction(0)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One contestant on one problem."""
+
+    score: Fraction = _ZERO  # under ICPC, 1 if solved
+    tries: int = 0  # judged; under ICPC, the rejections that count and the first AC
+    pending: int = 0
+    solved: bool = False
+    minute: int = 0  # of the first AC, under ICPC
+    penalty: int = 0
+    judge_error: bool = False  # the score may be too low until a rejudge
+    counted: int | None = None  # the try that stands for the cell
+    first: bool = False  # to solve the problem, under ICPC
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    person: Person
+    score: Fraction
+    penalty: int
+    cells: tuple[Cell, ...]
+
+    @property
+    def judge_error(self) -> bool:
+        return any(cell.judge_error for cell in self.cells)
+
+
+def standings(contest: Contest, tries: Iterable[Try], freeze_at: float = math.inf) -> list[Row]:
+    """`tries` are in order of arrival. Those from `freeze_at` on are only counted, as pending."""
+    grouped: defaultdict[tuple[str, str], list[Try]] = defaultdict(list)
+    for each in tries:
+        if each.elapsed_s is not None:
+            grouped[each.person, each.problem].append(each)
+    columns = [
+        [
+            _cell(contest, name, tuple(grouped.get((person, name), ())), freeze_at)
+            for person in contest.people
+        ]
+        for name in contest.entries
+    ]
+    if contest.scoring == "icpc":
+        for column in columns:
+            if solves := [(cell.counted, at) for at, cell in enumerate(column) if cell.solved]:
+                _, at = min(solves)
+                column[at] = replace(column[at], first=True)
+    unranked = []
+    for person, cells in zip(contest.people.values(), zip(*columns, strict=True), strict=True):
+        score = sum((cell.score for cell in cells if cell.tries), _ZERO)
+        key = (-score, sum(cell.penalty for cell in cells), max(cell.minute for cell in cells))
+        unranked.append((key, person, score, cells))
+    unranked.sort(key=lambda each: each[0])
+    rows: list[Row] = []
+    for index, (key, person, score, cells) in enumerate(unranked):
+        is_tied = index and key == unranked[index - 1][0]
+        rows.append(Row(rows[-1].rank if is_tied else index + 1, person, score, key[1], cells))
+    return rows
+
+
+# A new verdict changes one cell in thousands. Tries are frozen, and are hashed by identity.
+@functools.lru_cache(maxsize=1 << 15)
+def _cell(contest: Contest, problem: str, tries: tuple[Try, ...], freeze_at: float) -> Cell:
+    known = [each for each in tries if each.outcome and each.at < freeze_at]
+    if not known:
+        cell = Cell()
+    elif contest.scoring == "icpc":
+        cell = _first_accepted(known)
+    else:
+        entry = contest.entries[problem]
+        subtasks = [subtask.name for subtask in entry.problem.subtasks]
+        cell = _best_of(known[-1:] if contest.scoring == "oi" else known, subtasks)
+        solved = cell.solved or 0 < entry.problem.max_score <= cell.score
+        cell = replace(
+            cell,
+            score=cell.score * entry.weight,
+            tries=len(known),
+            solved=solved,
+            judge_error=cell.judge_error and not solved,
+        )
+    return replace(cell, pending=len(tries) - len(known))
+
+
+def _best_of(tries: Sequence[Try], subtasks: Sequence[str]) -> Cell:
+    outcomes = {each.id: each.outcome for each in tries if each.outcome}
+    best = max(outcomes, key=lambda key: (outcomes[key].score, key))
+    combined = sum(
+        (max(each.points.get(name, _ZERO) for each in outcomes.values()) for name in subtasks),
+        _ZERO,
+    )
+    verdicts = {each.verdict for each in outcomes.values()}
+    return Cell(
+        # A try keeps its points if the subtasks were renamed and it is not yet rejudged.
+        score=max(combined, outcomes[best].score),
+        solved=Verdict.AC in verdicts,
+        judge_error=Verdict.JE in verdicts,
+        counted=best,
+    )
+
+
+def _first_accepted(tries: Sequence[Try]) -> Cell:
+    rejections, judge_error = 0, False
+    for each in tries:
+        assert each.outcome
+        if each.outcome.verdict is Verdict.AC:
+            minute = int((each.elapsed_s or 0) // 60)
+            return Cell(
+                score=Fraction(1),
+                tries=rejections + 1,
+                solved=True,
+                minute=minute,
+                penalty=minute + PENALTY_MINUTES * rejections,
+                judge_error=judge_error,
+                counted=each.id,
+            )
+        rejections += each.outcome.verdict not in _FREE_OF_PENALTY
+        judge_error |= each.outcome.verdict is Verdict.JE
+    return Cell(tries=rejections, judge_error=judge_error, counted=tries[-1].id)

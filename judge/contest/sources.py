@@ -1,0 +1,65 @@
+"""A contest's sources as zip files."""
+
+import io
+import re
+import time
+import zipfile
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from judge.contest.ranking import standings
+from judge.contest.store import Store
+from judge.model.contest import Contest, Try
+from judge.model.rules import file_stem
+
+
+def counted_sources(contest: Contest, store: Store) -> bytes:
+    """ID/NAME/NAME.cpp, as `judge grade` reads it: the try that counts for each problem."""
+    tries = store.tries
+    latest = {(each.person, each.problem): each for each in tries.values() if not each.is_practice}
+    files = []
+    stems = _stems(contest)
+    for row in standings(contest, tries.values()):
+        for (problem, stem), cell in zip(stems.items(), row.cells, strict=True):
+            if attempt := latest.get((row.person.id, problem)):
+                if cell.counted and contest.scoring != "oi":
+                    attempt = tries[cell.counted]
+                files.append((attempt, stem, stem))
+    return _zipped(store, files)
+
+
+def every_source(contest: Contest, store: Store) -> bytes:
+    """ID/NAME/NUMBER-VERDICT.cpp, practice included."""
+    stems = _stems(contest)
+
+    def name(attempt: Try) -> str:
+        verdict = attempt.outcome.verdict if attempt.outcome else "PENDING"
+        return f"{attempt.id:05}-{verdict}" + ("-practice" if attempt.is_practice else "")
+
+    tries = store.tries.values()
+    return _zipped(
+        store, [(each, stems.get(each.problem, each.problem), name(each)) for each in tries]
+    )
+
+
+def _stems(contest: Contest) -> dict[str, str]:
+    stems = {name: file_stem(entry.problem) for name, entry in contest.entries.items()}
+    uses = Counter(stems.values())  # several problems may all read input.txt
+    return {name: stem if uses[stem] == 1 else name for name, stem in stems.items()}
+
+
+def _zipped(store: Store, files: Iterable[tuple[Try, str, str]]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for attempt, folder, stem in files:
+            parts = (attempt.person, folder, stem + PurePath(attempt.file_name).suffix)
+            info = zipfile.ZipInfo("/".join(map(_part, parts)), time.localtime(attempt.at)[:6])
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, store.source(attempt.id), zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _part(name: str) -> str:
+    """One part of a path on any system. Escaping keeps different names different."""
+    return re.sub(r'^\.|[\x00-\x1f/\\:*?"<>|%]', lambda found: f"%{ord(found[0]):02X}", name)

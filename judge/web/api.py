@@ -1,0 +1,70 @@
+"""The API for scripts. It shows what the same person's pages show."""
+
+import flask
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from judge.contest.ranking import Cell
+from judge.model.language import Submission
+from judge.model.result import as_points
+from judge.report.json import FORMAT, as_mapping
+from judge.web.board import board
+from judge.web.context import host, locale, view, visible_try
+
+routes = flask.Blueprint("api", __name__, url_prefix="/api")
+
+
+@routes.post("/submissions")
+def submit() -> ResponseReturnValue:
+    file = request.files.get("source")
+    name, content = (file.filename or "", file.read()) if file is not None else ("", b"")
+    submission = Submission(name, content, request.form.get("language") or None)
+    attempt = host().submit(view(), request.form.get("problem", ""), submission)
+    location = flask.url_for(".submission", key=attempt.id)
+    return {"id": attempt.id, "practice": attempt.is_practice}, 201, {"Location": location}
+
+
+@routes.get("/submissions/<int:key>")
+def submission(key: int) -> dict[str, object]:
+    attempt = visible_try(key)
+    own = {"id": key, "practice": attempt.is_practice}
+    if attempt.outcome and (result := view().result(host().store.result(key))):
+        return as_mapping(result, locale()) | own
+    return own | {
+        "format": FORMAT,
+        "problem": attempt.problem,
+        "verdict": view().verdict(attempt),
+        "score": None,
+        "max_score": as_points(view().entries[attempt.problem].problem.max_score),
+        "tests": [],
+    }
+
+
+@routes.get("/standings")
+def standings() -> dict[str, object]:
+    shown = board()
+    letters = shown.contest.letters.values()
+    rows = [
+        {
+            "rank": row.rank,
+            "id": row.person.id,
+            "name": row.person.name,
+            "score": as_points(row.score),
+            "penalty": row.penalty,
+            "problems": dict(zip(letters, map(_cell, row.cells), strict=True)),
+        }
+        for row in shown.rows or ()
+    ]
+    return {"rows": rows, "frozen": shown.is_frozen, "hidden": shown.rows is None}
+
+
+def _cell(cell: Cell) -> dict[str, object]:
+    return {
+        "score": as_points(cell.score),
+        "tries": cell.tries,
+        "pending": cell.pending,
+        "solved": cell.solved,
+        "first": cell.first,
+        "minute": cell.minute,
+        "judge_error": cell.judge_error,
+    }

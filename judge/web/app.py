@@ -1,0 +1,62 @@
+"""Puts the site together."""
+
+import flask
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError  # type: ignore[import-untyped]
+from werkzeug.exceptions import HTTPException
+
+from judge.contest.host import Host
+from judge.contest.intake import TOO_LARGE
+from judge.contest.refusal import RefusedError
+from judge.model.messages import JudgeError, Locale, Message, say
+from judge.web import api, coach, entrance, guard, pages
+from judge.web.board import Boards
+from judge.web.context import locale, render
+
+_EXPLANATIONS = {
+    400: say("The request was not understood."),
+    401: entrance.WRONG_PASSWORD,
+    403: say("You may not do that."),
+    404: say("There is no such page."),
+    405: say("There is no such page."),
+    413: TOO_LARGE,
+    429: say("That was too many in a short time. Wait a minute, and try again."),
+}
+_STALE_FORM = say("This form is out of date. Go back, load the page again and repeat it.")
+_OUR_FAULT = say("The server failed. Tell the coach, whose terminal shows why.")
+
+
+def create_app(host: Host, default_locale: Locale = "en") -> flask.Flask:
+    app = flask.Flask(__name__)
+    app.config["LOCALE"] = default_locale
+    app.extensions |= {"host": host, "boards": Boards(host)}
+    for module in (entrance, pages, api, coach):
+        app.register_blueprint(module.routes)
+    guard.protect(app, host.store.secret)
+    app.register_error_handler(JudgeError, _refused)
+    app.register_error_handler(HTTPException, _failed)
+    return app
+
+
+def _refused(error: JudgeError) -> ResponseReturnValue:
+    if isinstance(error, RefusedError):
+        return _explained(error.message, error.status)
+    # It may name the setter's files or quote their data.
+    is_coach = "view" in flask.g and flask.g.view.is_coach
+    if not is_coach:
+        flask.current_app.logger.error("%s", error)
+    return _explained(error.message, 409) if is_coach else _explained(_OUR_FAULT, 500)
+
+
+def _failed(error: HTTPException) -> ResponseReturnValue:
+    code = error.code or 500
+    message = _STALE_FORM if isinstance(error, CSRFError) else _EXPLANATIONS.get(code, _OUR_FAULT)
+    response = _explained(message, code)
+    response.headers.extend([each for each in error.get_headers() if each[0] != "Content-Type"])
+    return response
+
+
+def _explained(message: Message, code: int) -> flask.Response:
+    if flask.request.path.startswith("/api/"):
+        return flask.make_response({"error": message.render(locale())}, code)
+    return flask.make_response(render("refusal.html", message=message), code)

@@ -1,0 +1,112 @@
+"""What every request starts from: the contest, who is asking and in which language."""
+
+import functools
+import io
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+import flask
+import jinja2
+from flask_wtf.csrf import generate_csrf  # type: ignore[import-untyped]
+from werkzeug import Response
+
+from judge.contest.host import Host
+from judge.contest.visibility import View
+from judge.model.contest import Try
+from judge.model.messages import LOCALES, Locale, Message
+from judge.model.result import as_points, points_text
+from judge.report.html import environment
+
+LOCALE_COOKIE = "locale"
+
+
+def host() -> Host:
+    return cast(Host, flask.current_app.extensions["host"])
+
+
+def view() -> View:
+    """One moment and one timetable for the whole request."""
+    return cast(View, flask.g.view)
+
+
+def locale() -> Locale:
+    request = flask.request
+    chosen = request.cookies.get(LOCALE_COOKIE)
+    wanted = [chosen, *(each[:2].lower() for each in request.accept_languages.values())]
+    default = flask.current_app.config["LOCALE"]
+    return cast(Locale, next((each for each in wanted if each in LOCALES), default))
+
+
+def visible_try(key: int) -> Try:
+    """Someone else's looks the same as one that does not exist."""
+    attempt = host().store.tries.get(key)
+    if attempt is None or not view().sees_try(attempt):
+        flask.abort(404)
+    return attempt
+
+
+@functools.cache
+def templates(locale: Locale) -> jinja2.Environment:
+    """The reports' templates and filters, with those of the site."""
+    reports = environment(locale)
+    assert reports.loader
+    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    site = reports.overlay(loader=jinja2.ChoiceLoader([own, reports.loader]))
+    filters: dict[str, Callable[..., str]] = {
+        "moment": lambda at: time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(at)),
+        "clock": _clock,
+        "exact": lambda score: points_text(as_points(score)),
+    }
+    site.filters = site.filters | filters
+    site.globals = {**site.globals, "url": flask.url_for, "csrf_token": generate_csrf}
+    return site
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def render(template: str, **values: object) -> str:
+    seen: View | None = flask.g.get("view")
+    return (
+        templates(locale())
+        .get_template(template)
+        .render(
+            contest=seen.contest if seen else host().contest,
+            view=seen,
+            status=status() if seen else None,
+            request=flask.request,
+            flashes=flask.get_flashed_messages,
+            **values,
+        )
+    )
+
+
+def status() -> dict[str, object]:
+    """What an open page needs to keep its countdown right and to know that it is out of date."""
+    seen = view()
+    until = {"before": seen.window.start, "during": seen.window.end}.get(seen.phase, float("inf"))
+    notes = [note for note in host().store.notes.values() if seen.sees_note(note)]
+    if seen.is_coach:
+        news = [note.at for note in notes if not note.answer]
+    else:
+        news = [note.answered_at for note in notes if note.answer]
+    return {
+        "stage": f"{seen.phase} {seen.is_frozen} {seen.is_settled}",
+        "seconds": None if until == float("inf") else until - seen.now,
+        "news": max(news, default=0),
+    }
+
+
+def done(message: Message, endpoint: str) -> Response:
+    flask.flash(message.render(locale()))
+    return flask.redirect(flask.url_for(endpoint), 303)
+
+
+def download(content: bytes, name: str, mimetype: str) -> Response:
+    response = flask.send_file(io.BytesIO(content), mimetype, True, name)
+    response.cache_control.no_store = True
+    return response

@@ -1,0 +1,59 @@
+"""The routes that need no account."""
+
+import functools
+import re
+
+import flask
+import flask_login  # type: ignore[import-untyped]
+from flask import request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from judge.model.contest import COACH
+from judge.model.messages import say
+from judge.web.context import LOCALE_COOKIE, host, render, templates
+from judge.web.guard import User
+
+WRONG_PASSWORD = say("The id or the password is wrong.")
+routes = flask.Blueprint("entrance", __name__)
+
+
+@routes.get("/sign-in")
+def door() -> str:
+    return render("sign_in.html", error=None)
+
+
+@routes.post("/sign-in")
+def sign_in() -> ResponseReturnValue:
+    person = host().accounts.check(request.form.get("id", ""), request.form.get("password", ""))
+    if person is None:
+        return render("sign_in.html", error=WRONG_PASSWORD), 401
+    flask_login.login_user(User(person))
+    return flask.redirect(flask.url_for("coach.desk" if person == COACH else "pages.home"), 303)
+
+
+@routes.post("/sign-out")
+def sign_out() -> Response:
+    flask_login.logout_user()
+    flask.session.clear()
+    return flask.redirect(flask.url_for(".door"), 303)
+
+
+@routes.get("/locale/<any(en, zh):chosen>")
+def choose_locale(chosen: str) -> Response:
+    back = request.args.get("back", "")
+    response = flask.redirect(back if re.fullmatch(r"(/[^/\\\x00-\x1f]+)+", back) else "/", 303)
+    response.set_cookie(LOCALE_COOKIE, chosen, max_age=365 * 86400, samesite="Lax")
+    return response
+
+
+@routes.get("/style.css")
+def style() -> Response:
+    response = flask.Response(_style(), mimetype="text/css", headers={"Cache-Control": "no-cache"})
+    response.add_etag()
+    return response.make_conditional(request)
+
+
+@functools.cache
+def _style() -> str:
+    return templates("en").get_template("site.css").render()

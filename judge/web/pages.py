@@ -1,0 +1,199 @@
+"""What contestants see. The coach sees the same pages, with nothing withheld."""
+
+import os
+from collections.abc import Sequence
+
+import flask
+from flask import request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from judge import text
+from judge.contest import intake
+from judge.contest.refusal import RefusedError
+from judge.engine.cases import Case
+from judge.engine.program import allowance_for
+from judge.model.contest import Note, Try
+from judge.model.language import Submission
+from judge.model.messages import Locale, Message, say
+from judge.model.problem_set import SetEntry
+from judge.web import context
+from judge.web.board import board
+from judge.web.context import done, host, locale, render, view, visible_try
+from judge.web.statement import statement_of
+
+_PAGE = 100  # submissions
+_SAMPLE_SHOWN = 8 << 10
+routes = flask.Blueprint("pages", __name__)
+
+
+@routes.get("/")
+def home() -> str:
+    latest = {each.problem: each for each in _visible_tries() if each.person == view().person}
+    announcements = [note for note in _visible_notes() if not note.question]
+    return render("home.html", latest=latest, notes=announcements[:3])
+
+
+@routes.get("/status")
+def status() -> dict[str, object]:
+    return context.status()
+
+
+@routes.get("/problems/<name>")
+def problem(name: str) -> str:
+    return _problem_page(_entry(name))
+
+
+@routes.post("/problems/<name>")
+def submit(name: str) -> ResponseReturnValue:
+    entry = _entry(name)
+    file, pasted = request.files.get("source"), request.form.get("text", "")
+    chosen = request.form.get("language") or None
+    try:
+        if file and pasted.strip():
+            raise RefusedError(say("Send a file or pasted text, not both."))
+        if file:
+            submission = Submission(
+                file.filename or "", file.read(), _of_file(file.filename, chosen)
+            )
+        else:
+            submission = Submission("", pasted.replace("\r\n", "\n").encode(), chosen)
+        attempt = host().submit(view(), name, submission)
+    except RefusedError as error:
+        return _problem_page(entry, error.message), error.status
+    if chosen:
+        flask.session["language"] = attempt.language
+    return flask.redirect(flask.url_for(".submission", key=attempt.id), 303)
+
+
+@routes.get("/problems/<name>/pictures/<any(en, zh):written_in>/<int:number>")
+def picture(name: str, written_in: Locale, number: int) -> Response:
+    pictures = statement_of(_entry(name).problem, written_in).pictures
+    if number >= len(pictures) or not os.path.isfile(pictures[number]):
+        flask.abort(404)
+    return flask.send_file(pictures[number])
+
+
+@routes.get("/problems/<name>/samples/<int(min=1):number>.<any('in', ans):part>")
+def sample(name: str, number: int, part: str) -> Response:
+    cases = _samples(_entry(name))[number - 1 : number]
+    data = None if not cases else cases[0].input if part == "in" else cases[0].answer
+    if data is None:
+        flask.abort(404)
+    return flask.Response(
+        data.chunks(), mimetype="text/plain", headers={"Content-Disposition": "attachment"}
+    )
+
+
+@routes.get("/submissions")
+def submissions() -> str:
+    wanted = {key: request.args.get(key, "") for key in ("person", "problem")}
+    tries = [
+        each
+        for each in reversed(_visible_tries())
+        if wanted["person"] in ("", each.person) and wanted["problem"] in ("", each.problem)
+    ]
+    before = request.args.get("before", type=int)
+    tries = [each for each in tries if before is None or each.id < before]
+    older = tries[_PAGE - 1].id if len(tries) > _PAGE else None
+    return render("submissions.html", tries=tries[:_PAGE], wanted=wanted, older=older)
+
+
+@routes.get("/submissions/<int:key>")
+def submission(key: int) -> str:
+    attempt = visible_try(key)
+    result = view().result(host().store.result(key)) if attempt.outcome else None
+    source = None if result else text.decode(host().store.source(key))
+    return render("submission.html", attempt=attempt, result=result, source=source)
+
+
+@routes.get("/submissions/<int:key>/source")
+def source(key: int) -> Response:
+    name = visible_try(key).file_name
+    return context.download(host().store.source(key), name, "application/octet-stream")
+
+
+@routes.get("/standings")
+def standings() -> str:
+    return render("standings.html", table=board().table(locale()))
+
+
+@routes.get("/standings/table")
+def standings_table() -> Response:
+    """What the page fetches every few seconds: nothing if unchanged, and else compressed."""
+    table = board().table(locale())
+    if request.accept_encodings.quality("gzip"):
+        response = flask.Response(table.gzipped, headers={"Content-Encoding": "gzip"})
+    else:
+        response = flask.Response(table.html)
+    response.set_etag(table.tag, weak=True)
+    return response.make_conditional(request)
+
+
+@routes.get("/questions")
+def questions() -> str:
+    return render("questions.html", notes=_visible_notes(), longest=intake.LONGEST_MESSAGE)
+
+
+@routes.post("/questions")
+def ask() -> Response:
+    about = request.form.get("problem", "")
+    question = intake.message_text(request.form.get("text", ""))
+    name = _entry(about).problem.name if about else ""
+    host().store.save_note(Note(0, view().now, view().person, name, question))
+    return done(say("Your question was sent to the coach."), ".questions")
+
+
+def _entry(name: str) -> SetEntry:
+    """Before the start, a real name looks the same as any other."""
+    return view().entries.get(name) or flask.abort(404)
+
+
+def _of_file(name: str | None, chosen: str | None) -> str | None:
+    """The extension decides, unless the menu names another way to run it, as PyPy is."""
+    languages = host().engine.languages
+    suffix = os.path.splitext(name or "")[1].lower()
+    picked = languages.get(chosen or "")
+    return chosen if picked and suffix in (*picked.extensions, picked.source_suffix) else None
+
+
+def _samples(entry: SetEntry) -> Sequence[Case]:
+    """An interactive problem's are the interactor's, and would only mislead."""
+    tests = () if entry.problem.interactor else entry.problem.samples
+    return [host().engine.cases.get(entry.problem, test) for test in tests]
+
+
+def _problem_page(entry: SetEntry, error: Message | None = None) -> str:
+    problem, languages = entry.problem, host().languages(entry)
+    slowest = max(problem.tests, key=lambda test: test.time_s)
+    return render(
+        "problem.html",
+        entry=entry,
+        statement=statement_of(problem, locale()),
+        samples=_samples(entry),
+        shown=_SAMPLE_SHOWN,
+        languages=languages,
+        limits=slowest,
+        allowances={
+            key: allowance_for(problem, slowest, language, None, 1)
+            for key, language in languages.items()
+        },
+        chosen=request.form.get("language") or flask.session.get("language", "cpp"),
+        error=error,
+        tries=[
+            each
+            for each in reversed(_visible_tries())
+            if (each.person, each.problem) == (view().person, problem.name)
+        ][:10],
+    )
+
+
+def _visible_tries() -> list[Try]:
+    seen, tries = view(), host().store.tries.values()
+    own = tries if seen.is_coach else [each for each in tries if each.person == seen.person]
+    return list(filter(seen.sees_try, own))
+
+
+def _visible_notes() -> list[Note]:
+    notes = filter(view().sees_note, host().store.notes.values())
+    return sorted(notes, key=lambda note: -max(note.at, note.answered_at))

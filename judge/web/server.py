@@ -1,0 +1,115 @@
+"""Runs a contest on waitress until the process is told to stop."""
+
+import contextlib
+import errno
+import logging
+import os
+import resource
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from waitress.server import create_server
+
+from judge.contest.host import Host
+from judge.contest.reading import default_data_folder, read_contest
+from judge.engine.engine import Engine
+from judge.model.contest import COACH
+from judge.model.messages import LOCALES, JudgeError, Locale, Message, in_locale, say
+from judge.web import address
+from judge.web.app import create_app
+from judge.web.guard import LARGEST_REQUEST
+from judge.web.statement import statement_of
+
+_MOST_CONNECTIONS = 4000
+_SPARE_FILES = 400  # for the engine
+_THREADS = 8
+
+
+def serve(
+    engine: Engine,
+    name: str,
+    *,
+    interface: str,
+    port: int,
+    data: Path | None,
+    new_coach_password: bool,
+    locale: Locale,
+    tell: Callable[[Message], None],
+) -> None:
+    contest = read_contest(name, engine.languages)
+    for entry in contest.entries.values():
+        for each in LOCALES:
+            statement_of(entry.problem, each)  # a bad one is found now, and not at the start
+    engine.workshop.walls()
+    folder = data or default_data_folder(contest)
+    with (
+        _listen(interface, port) as listener,
+        contextlib.closing(Host(contest, engine, folder)) as host,
+    ):
+        bound, port = listener.getsockname()[:2]
+        addresses, kernel = address.own_addresses(), os.uname().release
+        app = create_app(host, locale)
+        shared = address.reachable(bound, addresses)
+        if shared and not address.is_behind_wsl_nat(kernel, addresses):
+            app.config["SHARED_ADDRESS"] = address.url(shared[0], port)
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        server = create_server(
+            app,
+            sockets=[listener],
+            threads=_THREADS,
+            connection_limit=_connections(),
+            asyncore_use_poll=True,
+            channel_timeout=30,
+            ident="Luoshu",
+            # A source that is somewhat too large gets our explanation. Nothing is spooled to
+            # disk, which may be full.
+            max_request_body_size=4 * LARGEST_REQUEST,
+            inbuf_overflow=4 * LARGEST_REQUEST,
+            outbuf_overflow=1 << 30,
+        )
+        title = in_locale(contest.problem_set.title, locale)
+        tell(say("{title}: its data is kept in {path}", title=title, path=str(folder)))
+        for message in (
+            *_coach_sign_in(host, new_coach_password),
+            *address.directions(bound, port, addresses, kernel),
+            say("Press Ctrl+C to stop. The same command carries on where it left off."),
+        ):
+            tell(message)
+        host.start_judging()
+        threading.Thread(target=host.prepare, daemon=True).start()
+        server.run()
+
+
+def _listen(interface: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
+    try:
+        return socket.create_server((interface, port), family=family, backlog=1024)
+    except (OSError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = say("The port {port} is in use. Choose another with --port.", port=port)
+        else:
+            message = say("{place}: {cause}", place=f"--host {interface}", cause=str(error))
+        raise JudgeError(message) from None
+
+
+def _connections() -> int:
+    """Each browser keeps a few open, and the usual limit of 1024 files is too low for a hall."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = max(soft, min(hard, _MOST_CONNECTIONS + _SPARE_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return max(100, min(_MOST_CONNECTIONS, files - _SPARE_FILES))
+
+
+def _coach_sign_in(host: Host, anew: bool) -> Iterator[Message]:
+    if anew or not host.accounts.has_password(COACH):
+        host.accounts.issue([COACH])
+        yield say(
+            "Sign in as coach with the password {password} and keep it: it is shown only now.",
+            password=host.accounts.printable_password(COACH) or "",
+        )
+    else:
+        yield say("Sign in as coach. If the password is lost, add --new-coach-password")
+    if host.timetable.common.start == float("inf"):
+        yield say("The contest starts when the coach presses Start.")

@@ -1,0 +1,95 @@
+"""The contest's file, and the data that a contest leaves on disk."""
+
+import contextlib
+import sqlite3
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from web.room import START, Room, contest_file
+
+from judge import JudgeError
+from judge.contest import database
+from judge.contest.reading import read_contest
+from judge.spec.contest import length_of_time, moment
+from judge.spec.fields import InvalidError
+
+SAMPLE = Path(__file__).with_name("data-format-1.sql")
+
+
+@pytest.mark.parametrize(
+    "typed", ["90min", "1h30m", "1.5 Hours", "1:30", "01:30:00", "5400s", "1小时30分钟", "１：３０"]
+)
+def test_lengths_as_people_type_them(typed):
+    assert length_of_time(typed) == 5400
+
+
+@pytest.mark.parametrize(
+    "typed", ["2027-03-04 09:05", "2027/3/4 9:05:00", "2027-03-04T09:05", "2027年3月4日 9：05"]
+)
+def test_moments_as_people_type_them(typed):
+    assert moment(typed) == datetime(2027, 3, 4, 9, 5).timestamp()
+
+
+def test_a_moment_may_name_its_zone():
+    assert moment("2027-01-15 16:00+08:00") == moment("2027-01-15 08:00:00.0 UTC") == START
+
+
+@given(st.text("0123456789:-/.+ hmsTZ年"))
+def test_any_text_is_a_value_or_a_message(typed):
+    for parse in (length_of_time, moment):
+        with contextlib.suppress(InvalidError):
+            assert parse(typed) >= -1e11
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("1h", "60", "set.yaml:4: .*90min"),
+        ("1h", "0s", "set.yaml:4: .*longer"),
+        ("20min", "2h", "set.yaml:6: .*counts back"),
+        ("2027-01-15T08:00:00Z", "01/02/2027 08:00", "set.yaml:7: .*year first"),
+        ("2027-01-15T08:00:00Z", "2027-02-30 08:00", "set.yaml:7: .*not a date"),
+        ("icpc", "acm", "set.yaml:5: .*oi, ioi, icpc"),
+        ("contestants: roster.csv", "", "needs .*contestants"),
+        ("roster.csv", "gone.csv", "gone.csv: there is no such file"),
+    ],
+)
+def test_a_bad_file_names_its_line(judge, tmp_path, old, new, words):
+    spec = contest_file(tmp_path, "icpc")
+    spec.write_text(spec.read_text().replace(old, new))
+    with pytest.raises(JudgeError, match=words):
+        read_contest(spec, judge.engine.languages)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    (tmp_path / "data").mkdir()
+    with contextlib.closing(sqlite3.connect(tmp_path / "data" / database.FILE_NAME)) as connection:
+        connection.executescript(SAMPLE.read_text())
+    return tmp_path / "data"
+
+
+def test_data_of_format_1_opens_and_its_queue_carries_on(judge, stored):
+    room = Room(judge.engine, contest_file(stored.parent, "ioi"))
+    room.settle()
+    assert room.rows() == [(1, "bob", 100, 0), (2, "ann", 30, 0), (3, "cy", 0, 0)]
+    assert "Wrong answer" in room.get("ann", "/submissions/1").text
+    assert "Good luck" in room.get("ann", "/questions").text
+    assert room.get("cy", "/status").json["seconds"] == 65 * 60
+    room.host.close()
+
+
+def test_a_migration_happens_whole_or_not_at_all(stored, monkeypatch):
+    released, adding = database.MIGRATIONS, "ALTER TABLE notes ADD COLUMN extra"
+    monkeypatch.setattr(database, "MIGRATIONS", (*released, f"{adding}; NONSENSE"))
+    with pytest.raises(JudgeError, match="syntax error"):
+        database.Database(stored)
+    monkeypatch.setattr(database, "MIGRATIONS", (*released, adding))
+    with contextlib.closing(database.Database(stored)) as migrated:
+        assert migrated.read("SELECT answer, extra FROM notes") == [("Good luck", None)]
+    monkeypatch.undo()
+    with pytest.raises(JudgeError, match="later release"):
+        database.Database(stored)

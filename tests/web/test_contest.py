@@ -1,0 +1,189 @@
+"""The rules over time, and the coach's tools, through the pages and the API."""
+
+import csv
+import io
+import re
+import zipfile
+
+import pytest
+from support import write
+from web.room import BROKEN, HIGH, LOW, PROBLEMS, RIGHT, WRONG, Room
+
+
+def verdict(room, person, key):
+    return room.get(person, f"/api/submissions/{key}").json["verdict"]
+
+
+def mend_yak(room, answer):
+    spec = PROBLEMS["yak/problem.yaml"].replace("93943", answer)
+    write(room.folder, {"yak/problem.yaml": spec})
+
+
+def test_accepted_rejected_accepted_is_the_first_with_no_penalty(open_room):
+    room = open_room("icpc")
+    for minute, source in ((7.9, RIGHT), (8, WRONG), (9, RIGHT)):
+        room.at(minute)
+        room.submit("ann", source)
+    assert room.rows() == [(1, "ann", 1, 7), (2, "bob", 0, 0), (2, "cy", 0, 0)]
+
+
+def test_a_rejudge_is_previewed_and_then_the_standings_follow_at_once(open_room):
+    room = open_room("icpc")
+    room.at(3)
+    early = room.submit("ann", WRONG, "yak")
+    room.at(10)
+    room.submit("ann", RIGHT, "yak")
+    room.submit("bob", RIGHT, "yak")
+    before = [(1, "bob", 1, 10), (2, "ann", 1, 30), (3, "cy", 0, 0)]
+    assert room.rows() == before
+    mend_yak(room, "0")
+    coach = room.signed_in("coach")
+    for decision in ("discard", "apply"):
+        coach.send("/coach/rejudge", problem="yak")
+        room.settle()
+        preview = coach.get("/coach/rejudge").text
+        assert "Results that would change: 3." in preview
+        assert "2 → 1" in preview
+        assert (room.rows(), verdict(room, "ann", early)) == (before, "WA")
+        coach.send(f"/coach/rejudge/{decision}")
+    assert room.rows() == [(1, "ann", 1, 3), (2, "bob", 0, 0), (2, "cy", 0, 0)]
+    assert verdict(room, "ann", early) == "AC"
+
+
+def test_a_judge_error_is_flagged_and_never_replaces_a_result(open_room):
+    room = open_room("ioi")
+    good = room.submit("ann", RIGHT, "yak")
+    spec = PROBLEMS["yak/problem.yaml"] + "checker: {program: check.py, protocol: testlib}\n"
+    write(room.folder, {"yak/problem.yaml": spec, "yak/check.py": "exit(3)"})
+    coach = room.signed_in("coach")
+    coach.send("/coach/rejudge")
+    room.settle()
+    assert "keep their old results" in coach.get("/coach/rejudge").text
+    coach.send("/coach/rejudge/apply")
+    spoilt = room.submit("bob", RIGHT, "yak")
+    assert (verdict(room, "ann", good), verdict(room, "bob", spoilt)) == ("AC", "JE")
+    assert "Submissions with a judge error: 1." in coach.get("/coach").text
+    assert ",JE" in coach.get("/coach/export/standings.csv").text
+    room.host.close()
+
+    mend_yak(room, "93943")
+    again = Room(room.host.engine, room.folder / "set.yaml")
+    again.settle()
+    assert verdict(again, "bob", spoilt) == "AC"
+    again.host.close()
+
+
+def test_a_broken_file_leaves_the_running_contest_alone(open_room):
+    room = open_room()
+    write(room.folder, {"yak/problem.yaml": "tset: 1\n"})
+    assert "problem.yaml:1" in room.signed_in("coach").send("/coach/reload").text
+    assert verdict(room, "ann", room.submit("ann", RIGHT, "yak")) == "AC"
+
+
+@pytest.mark.parametrize("scoring", ["ioi", "icpc"])
+def test_a_frozen_board_is_the_same_whatever_happened(open_room, scoring):
+    room = open_room(scoring)
+    room.at(40)
+    first = room.submit("ann", RIGHT)
+    room.submit("ann", RIGHT)
+    for person, source in (("bob", BROKEN), ("bob", BROKEN), ("cy", WRONG), ("cy", LOW)):
+        room.submit(person, source)
+    assert verdict(room, "ann", first) == "AC"
+    coach = room.signed_in("coach")
+    for minute in (41, 61):
+        room.at(minute)
+        coach.send("/coach/clock/extend", minutes=5)  # which must not move the freeze
+        rows = room.get("ann", "/api/standings").json["rows"]
+        assert len({repr(row | {"id": "", "name": ""}) for row in rows}) == 1
+        assert rows[0]["problems"]["A"]["pending"] == 2
+        table = room.get("ann", "/standings/table").text
+        assert len(set(re.findall(r'<td class="total">.*', table))) == 1
+        assert room.rows("coach")[0][:2] == (1, "ann") != room.rows("coach")[1][:2]
+    coach.send("/coach/clock/lift")
+    assert room.rows() == room.rows("coach")
+
+
+def test_a_late_starter_has_a_window_and_a_clock_of_their_own(open_room):
+    room = open_room("icpc", more="")
+    room.at(10)
+    echo = room.submit("ann", "print(input())")
+    coach = room.signed_in("coach")
+    assert coach.send("/coach/people/window", person="ann").status_code == 409
+    coach.send("/coach/people/window", person="bob", start="2027-01-15T08:30Z")
+    assert room.post("bob", RIGHT).status_code == 403
+    assert room.get("bob", "/problems/zebra").status_code == 404
+    room.at(75)
+    room.submit("bob", RIGHT)
+    assert room.post("ann", RIGHT).json["practice"]
+    room.settle()
+    assert room.rows()[:2] == [(1, "bob", 1, 45), (2, "ann", 0, 0)]
+    assert "71717" not in room.get("ann", f"/submissions/{echo}").text
+    room.at(90)
+    assert "71717" in room.get("ann", f"/submissions/{echo}").text
+    coach.send("/coach/people/extra", person="cy", minutes=2)
+    assert [room.post(each, RIGHT).json["practice"] for each in ("bob", "cy")] == [True, False]
+
+
+def test_the_last_moment_counts_and_the_end_is_practice(open_room):
+    room = open_room("oi", more="")
+    room.at(59.999)
+    key = room.submit("ann", LOW)
+    assert (verdict(room, "ann", key), room.rows()) == ("HIDDEN", [])
+    room.at(60)
+    assert verdict(room, "ann", room.submit("ann", RIGHT)) == "AC"
+    assert room.rows()[0] == (1, "ann", 30, 0)
+
+
+def test_the_coach_starts_extends_and_ends(open_room):
+    room = open_room(start=None)
+    coach = room.signed_in("coach")
+
+    def status():
+        answer = room.get("ann", "/status").json
+        return answer["stage"].split()[:2], answer["seconds"]
+
+    assert status() == (["before", "False"], None)
+    coach.send("/coach/clock/start")
+    assert coach.send("/coach/clock/start").status_code == 409
+    assert coach.send("/coach/clock/extend", minutes="-5").status_code == 400
+    coach.send("/coach/clock/extend", minutes=30)
+    room.at(69)
+    assert status() == (["during", "False"], 21 * 60)
+    coach.send("/coach/clock/end")
+    assert status() == (["after", "True"], None)
+
+
+def test_questions_are_private_until_the_coach_publishes_them(open_room):
+    room = open_room()
+    room.signed_in("ann").send("/questions", text="Is <b> zero?", problem="zebra")
+    coach = room.signed_in("coach")
+    coach.send("/coach/answers/1", text="Never.")
+    assert "Never." in room.get("ann", "/questions").text
+    assert room.get("ann", "/status").json["news"]
+    assert "zero" not in room.get("bob", "/questions").text
+    assert not room.get("bob", "/status").json["news"]
+    coach.send("/coach/answers/1", text="Never.", public="on")
+    assert "Is &lt;b&gt; zero?" in room.get("bob", "/questions").text
+
+
+@pytest.mark.parametrize(("scoring", "counted"), [("oi", LOW), ("ioi", HIGH), ("icpc", LOW)])
+def test_exports(open_room, scoring, counted):
+    room = open_room(scoring)
+    room.submit("ann", HIGH)
+    room.submit("ann", LOW)
+    room.submit("cy", RIGHT, "yak")
+    room.at(61)
+    room.submit("ann", RIGHT)
+
+    def export(name):
+        return room.get("coach", f"/coach/export/{name}").data
+
+    sources = zipfile.ZipFile(io.BytesIO(export("sources.zip")))
+    assert sorted(sources.namelist()) == ["ann/zebra/zebra.py", "cy/yak/yak.py"]
+    assert sources.read("ann/zebra/zebra.py").decode() == counted
+    assert len(zipfile.ZipFile(io.BytesIO(export("history.zip"))).namelist()) == 4
+    sheet = list(csv.reader(io.StringIO(export("standings.csv").decode("utf-8-sig"))))
+    assert [row[2:4] for row in sheet if row[1] == "cy"] == [
+        ["'=1+1", "1" if scoring == "icpc" else "100"]
+    ]
+    assert b"&lt;script&gt;Bob" in export("standings.html")
