@@ -1,57 +1,34 @@
 """The `judge` command. Each file holds one command, and imports what is heavy only when run."""
 
-import importlib.util
+import gc
 import signal
 import sys
-
-import typer
-
-from judge.cli.console import Locale, fail, tr, translate_typer
-from judge.model.messages import JudgeError, say
-
-app = typer.Typer(
-    help=tr(say("Luoshu: a competition judge and exercise grader.")),
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for name in "run grade serve problems doctor verify new stress import schema worker".split():  # noqa: SIM905
-    path = f"judge.cli.{name}_" if name == "import" else f"judge.cli.{name}"
-    if importlib.util.find_spec(path):
-        module = importlib.import_module(path)
-        app.command(name, help=tr(module.HELP))(module.command)
+import threading
+from collections.abc import Callable
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"Luoshu {version('luoshu-judge')}")
-        raise typer.Exit
+def ahead(work: Callable[[], object]) -> None:
+    """Do now, beside other things, what would otherwise be waited for later."""
+    threading.Thread(target=work).start()
 
 
-@app.callback()
-def _options(
-    locale: Locale = None,
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help=tr(say("Show the version."))
-    ),
-) -> None:
-    pass
+def _load_encoding_models() -> None:
+    from judge.text import encoding_of
+
+    encoding_of(b"a")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
+    sys.setswitchinterval(0.0005)  # a busy thread must not hold up those that run the tests
+    ahead(_load_encoding_models)
     # Leave through the `with` blocks, so that sandboxes and temporary folders are tidied up.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) is signal.SIG_DFL:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    translate_typer()
+    from judge.cli.app import run_command
+
     try:
-        app(prog_name="judge")
-    except JudgeError as error:
-        fail(error.message)
-    except Exception:  # Python's own exit status would be 1, which means "not accepted"
-        sys.excepthook(*sys.exc_info())
-        fail(say("This is a bug in Luoshu. Please report it with the lines above."))
+        run_command()
+    finally:
+        gc.freeze()  # spares a last collection of everything

@@ -5,14 +5,20 @@ from typing import Annotated
 
 import typer
 
-from judge.cli import console
+from judge.cli import ahead, console
 from judge.cli.console import tr
 from judge.cli.progress import live_progress
-from judge.model.messages import say
+from judge.model.messages import Locale, say
 from judge.model.verdict import Verdict
 
 HELP = say("Judge one program.")
 _EXIT_STATUS = {Verdict.AC: 0, Verdict.SKIPPED: 0, Verdict.JE: 2}  # skipped: --input, not judged
+
+
+def _prepare_page(locale: Locale) -> None:
+    from judge.report.html import prepare
+
+    prepare(locale)
 
 
 def command(
@@ -49,6 +55,8 @@ def command(
             judge = lifetime.enter_context(Judge(jobs=jobs, on_event=listener))
             loaded = judge.load(problem)
             console.refuse_to_overwrite([html, json], [source, loaded.spec])
+            if html:
+                ahead(lambda: _prepare_page(ink.locale))
             result = judge.run(
                 loaded,
                 source,

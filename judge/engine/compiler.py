@@ -2,6 +2,7 @@
 
 import contextlib
 import fnmatch
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -21,7 +22,7 @@ EXECUTABLE = "program"
 _LOG_KEPT = 32 << 10
 _LOG_BYTES = 8 * MIB
 _FILE_BYTES = 256 * MIB
-_SCRATCH = {"scratch_bytes": 1024 * MIB, "scratch_files": 20_000}
+_SCRATCH_BYTES, _SCRATCH_FILES = 1024 * MIB, 20_000
 _LINKERS_MAY_DISAGREE_FROM = 1024 * MIB  # of static memory
 
 
@@ -116,7 +117,9 @@ def run_compiler(
         file_bytes=_FILE_BYTES,
     )
     values = runtime_values(Allowance(language.compile_time, memory, memory // 4, _LOG_BYTES))
-    with workshop.box(Confinement(readable, (*toolchain.hidden, *hidden), True, **_SCRATCH)) as box:
+    with workshop.box(
+        Confinement(readable, (*toolchain.hidden, *hidden), True, _SCRATCH_BYTES, _SCRATCH_FILES)
+    ) as box:
         for name, content in recipe.files.items():
             box.put(name, Data.of(content))
         yield (
@@ -144,7 +147,8 @@ def _compile(
             if products and (keep or products[EXECUTABLE].startswith((b"\x7fELF", b"#!"))):
                 return Compilation(products, text)
             return Compilation(None, text, say("The source compiles, but holds no main program."))
-    if run.exceeded == "wall" or (not run.exceeded and b": No space left on device" in text):
+        is_short_of_room = shutil.disk_usage(box.path).free < _SCRATCH_BYTES
+    if run.exceeded == "wall" or (is_short_of_room and b": No space left on device" in text):
         raise JudgeError(
             say("The compiler could not finish: this machine is too busy, or its disk is full.")
         )

@@ -1,7 +1,7 @@
 """Takes one submission through building, its tests in parallel, and the summary."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -157,6 +157,7 @@ class Judging:
             start(
                 subtask.tests, next((name for name in subtask.requires if not passed(name)), None)
             )
+        wait(started.values())  # at once: waking for each test would slow the workers down
         return (
             [started[test.name].result() for test in tested.samples],
             [started[test.name].result() for test in tested.tests],

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.languages.toolchain import Toolchain
 from judge.model.data import Data
 from judge.model.language import Language
 from judge.model.problem import LanguageTerms, Problem, Test
-from judge.sandbox.contract import MIB, Command, Confinement, Limits
+from judge.sandbox.contract import MIB, Command, Confinement, Limits, own_folder
 
 _ANY_FILE_BYTES = 64 * MIB
 _LEAST_OUTPUT_BYTES = 16 * MIB
 _SCRATCH_STEP = 64 * MIB  # coarse, so that tests of different sizes can share a sandbox cell
 _LARGEST_RUNTIME_STACK = 1024 * MIB  # the most that the JVM accepts
+_BOX_PATH = re.compile(rb"(?:/[^/\s\"]{1,60}){0,10}/judge-box-[0-9a-f]{16}(?:-own)?/")
 _STDERR_SEARCHED = 1 << 15
 
 
@@ -83,19 +84,27 @@ class Program:
     flags: tuple[str, ...]
     static_bytes: int
     hidden: tuple[str, ...]
+    _commands: dict[tuple[Allowance, str], Command] = field(default_factory=dict)
 
     def confinement(self, allowance: Allowance, given_bytes: int = 0) -> Confinement:
         """`given_bytes` is the size of the files that will be put in its scratch folder."""
         needed = allowance.file_bytes + given_bytes
         return Confinement(
-            readable=(*self.toolchain.run_reads, str(self.folder)),
+            readable=self.toolchain.run_reads,
+            own_files=str(self.folder),
             hidden=(*self.toolchain.hidden, *self.hidden),
             scratch_bytes=(needed // _SCRATCH_STEP + 1) * _SCRATCH_STEP,
         )
 
     def command(self, allowance: Allowance, scratch: str, arguments: Sequence[str] = ()) -> Command:
+        if (allowance, scratch) not in self._commands:
+            self._commands[allowance, scratch] = self._command(allowance, scratch)
+        command = self._commands[allowance, scratch]
+        return command._replace(argv=(*command.argv, *arguments)) if arguments else command
+
+    def _command(self, allowance: Allowance, scratch: str) -> Command:
         toolchain, values = self.toolchain, runtime_values(allowance)
-        own = {"folder": str(self.folder), "main": self.main, "flags": self.flags}
+        own = {"folder": own_folder(scratch), "main": self.main, "flags": self.flags}
         limits = Limits(
             cpu_s=allowance.time_s * allowance.overrun,
             wall_s=allowance.wall_s,
@@ -105,7 +114,7 @@ class Program:
             stdout_bytes=allowance.output_bytes,
             file_bytes=allowance.file_bytes,
         )
-        argv = (*toolchain.command(toolchain.language.run, {**values, **own}), *arguments)
+        argv = toolchain.command(toolchain.language.run, {**values, **own})
         return Command(argv, toolchain.environment(scratch, values), limits)
 
     def error_text(self, stderr: Data, longest: int = _STDERR_SEARCHED) -> bytes:
@@ -113,7 +122,7 @@ class Program:
         text = stderr.read(0, longest)
         if stderr.size > longest:
             text = text[: longest // 2] + "\n…\n".encode() + stderr.tail(longest // 2)
-        return text.replace(bytes(self.folder) + b"/", b"")
+        return _BOX_PATH.sub(b"", text)
 
     def uncaught_error(self, stderr: Data) -> bytes | None:
         pattern = self.toolchain.language.exception.encode()

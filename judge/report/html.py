@@ -45,6 +45,13 @@ def environment(locale: Locale) -> jinja2.Environment:
     return templates
 
 
+def prepare(locale: Locale) -> None:
+    """Compile the templates, which takes longer than filling them in."""
+    for name in ("page.html", "parts.html", "result.html", "style.css"):
+        environment(locale).get_template(name)
+    get_lexer_by_name("cpp")
+
+
 def result_page(result: Result, locale: Locale) -> str:
     return environment(locale).get_template("result.html").render(result=result)
 

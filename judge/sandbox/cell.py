@@ -4,13 +4,14 @@ import contextlib
 import errno
 import os
 import select
+import shutil
 import signal
 import socket
 import stat
 from collections.abc import Collection, Sequence
 
 from judge.sandbox import channel, helper, ptrace
-from judge.sandbox.contract import Command, Confinement, Run, Wall
+from judge.sandbox.contract import Command, Confinement, Run, Wall, own_folder
 from judge.sandbox.meter import Meter
 from judge.sandbox.referee import Referee
 from judge.sandbox.scratch import Scratch
@@ -31,8 +32,11 @@ class Cell:
         with contextlib.ExitStack() as undo:
             os.mkdir(self.path, 0o700)
             undo.callback(os.rmdir, self.path)
+            os.mkdir(own := own_folder(self.path), 0o700)
+            undo.callback(shutil.rmtree, own, ignore_errors=True)
+            confinement = confinement._replace(readable=(*confinement.readable, own))
             self._helper, self._channel = helper.start(confinement, walls, self.path)
-            self._alive = True
+            self.is_alive = True
             undo.callback(self._end_all)
             ptrace.seize(self._helper)
             channel.send(self._channel, "traced")
@@ -55,8 +59,15 @@ class Cell:
 
         limits, may_fork = command.limits, self._confinement.may_fork
         is_piped = stat.S_ISFIFO(os.fstat(streams[1]).st_mode)
-        meter = Meter(limits, self._confinement, self._scratch, None if is_piped else streams[1])
-        tracer = Tracer(self._helper, limits, meter, Referee(may_fork, limits.tasks))
+        meter = Meter(
+            limits,
+            self._confinement,
+            self._scratch,
+            self._scratch_is_private,
+            None if is_piped else streams[1],
+        )
+        referee = Referee(may_fork, limits)
+        tracer = Tracer(self._helper, limits, meter, referee)
         try:
             channel.send(self._channel, (command.argv, command.env), streams)
             if is_piped:
@@ -66,7 +77,7 @@ class Cell:
         except BaseException:
             self._end_all()
             raise
-        if may_fork:  # only the end of the whole group is sure to catch every descendant
+        if may_fork and not referee.saw_all_end:  # the end of the whole group catches the rest
             self._end_all()
         if not run.exceeded and self._scratch.is_full():
             if self._scratch_is_private:
@@ -90,9 +101,9 @@ class Cell:
         return files
 
     def _end_all(self) -> None:
-        if not self._alive:
+        if not self.is_alive:
             return
-        self._alive = False
+        self.is_alive = False
         self._channel.close()
         with contextlib.suppress(ProcessLookupError):
             os.kill(self._helper, signal.SIGKILL)  # it may not lead its group yet

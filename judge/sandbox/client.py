@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,14 +15,14 @@ from typing import Any, Self
 from judge.model.data import Data
 from judge.model.messages import JudgeError, say
 from judge.sandbox import channel
-from judge.sandbox.contract import WALLS, Command, Confinement, Run, Wall
+from judge.sandbox.contract import WALLS, Command, Confinement, Run, Wall, own_folder
 from judge.sandbox.scratch import Scratch
 
 _START_WARDEN = (
     f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})\n"
     "from judge.sandbox.warden import main; main()"
 )
-_CELLS_KEPT = 4
+_CELLS_KEPT = 12
 _ALL_SEALS = fcntl.F_SEAL_SEAL | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_WRITE
 
 
@@ -41,6 +42,18 @@ class Box:
         self.path = path  # as the program sees it
         self._scratch = scratch
         self._open_files: list[int] = []
+        self._installed = ""
+        self.is_reusable = True
+
+    def install(self, own_files: str) -> None:
+        """Replace the last program's own files with the next one's."""
+        if own_files != self._installed:
+            own = own_folder(self.path)
+            for entry in os.scandir(own):
+                (shutil.rmtree if entry.is_dir() else os.unlink)(entry.path)
+            if own_files:
+                shutil.copytree(own_files, own, copy_function=os.link, dirs_exist_ok=True)
+            self._installed = own_files
 
     def put(self, name: str, data: Data) -> None:
         data.copy_to(self._hold(self._scratch.create(name)))
@@ -48,15 +61,15 @@ class Box:
     def run(self, command: Command, stdin: Data) -> tuple[Run, Data, Data]:
         """Returns the facts, standard output and standard error; the last two end with the box."""
         stdout, stderr = self._new_file(), self._new_file()
-        run, _ = self._sandbox.ask(
-            ("run", self.path, command), (self._sealed(stdin), stdout, stderr)
-        )
+        self._sandbox.send(("run", self.path, command), (self._sealed(stdin), stdout, stderr))
+        run = self._outcome()
         return run, Data.of_descriptor(stdout), Data.of_descriptor(stderr)
 
     def run_logged(self, command: Command, stdin: Data) -> tuple[Run, Data]:
         """With standard output and standard error as one stream."""
         log = self._new_file()
-        run, _ = self._sandbox.ask(("run", self.path, command), (self._sealed(stdin), log, log))
+        self._sandbox.send(("run", self.path, command), (self._sealed(stdin), log, log))
+        run = self._outcome()
         return run, Data.of_descriptor(log)
 
     def run_piped(self, command: Command, stdin: int, stdout: int) -> tuple[Run, Data]:
@@ -66,7 +79,7 @@ class Box:
             self._sandbox.send(("run", self.path, command), (stdin, stdout, stderr))
         finally:
             os.close(stdout)
-        return self._sandbox.receive()[0], Data.of_descriptor(stderr)
+        return self._outcome(), Data.of_descriptor(stderr)
 
     def names(self) -> list[str]:
         return sorted(path for path, _ in self._scratch.walk())
@@ -84,6 +97,12 @@ class Box:
         channel.close_all(self._open_files)
         self._scratch.close()
 
+    def _outcome(self) -> Run:
+        self.is_reusable = False
+        reply: tuple[Run, bool] = self._sandbox.receive()[0]
+        run, self.is_reusable = reply
+        return run
+
     def _new_file(self) -> int:
         return self._hold(os.memfd_create("output"))
 
@@ -91,9 +110,9 @@ class Box:
         """A copy, never the test's own file: /dev/stdin would reopen that, and for writing too."""
         file = self._hold(os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
         data.copy_to(file)
-        os.lseek(file, 0, os.SEEK_SET)
         fcntl.fcntl(file, fcntl.F_ADD_SEALS, _ALL_SEALS)
-        return file
+        # Older kernels let a sealed file be mapped as shared only if it is open for reading alone.
+        return self._hold(os.open(f"/proc/self/fd/{file}", os.O_RDONLY))
 
     def _hold(self, file: int) -> int:
         self._open_files.append(file)
@@ -159,15 +178,17 @@ class Sandbox:
 
     @contextlib.contextmanager
     def box(self, confinement: Confinement) -> Iterator[Box]:
+        own_files, confinement = confinement.own_files, confinement._replace(own_files="")
         box = self._idle.pop(confinement, None) or self._open(confinement)
         try:
+            box.install(own_files)
             yield box
             box.clear()
         except BaseException:
             with contextlib.suppress(JudgeError):
                 self._close(box)
             raise
-        if confinement.may_fork:
+        if not box.is_reusable:
             self._close(box)
         else:
             self._idle[confinement] = box

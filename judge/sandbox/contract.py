@@ -18,6 +18,12 @@ class Confinement(NamedTuple):
     may_fork: bool = False
     scratch_bytes: int = 64 * MIB
     scratch_files: int = 1000
+    own_files: str = ""  # a folder in TMPDIR, whose content appears at `own_folder(scratch)`
+
+
+def own_folder(scratch: str) -> str:
+    """One place for every program in turn, so that they can all use the same confined helper."""
+    return f"{scratch}-own"
 
 
 class Limits(NamedTuple):

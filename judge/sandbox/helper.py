@@ -46,7 +46,7 @@ def _live(
     identity: tuple[int, int],
 ) -> None:
     os.closerange(3, warden.fileno())
-    os.closerange(warden.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+    os.closerange(warden.fileno() + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
     os.setsid()
     channel.receive(warden)
     try:

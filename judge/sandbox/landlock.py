@@ -15,7 +15,10 @@ _ADDED_IN_ABI = {2: _REFER, 3: _TRUNCATE, 5: _IOCTL_DEV}
 
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _TRUNCATE
-_SCRATCH = _READ | _WRITE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _REFER
+# Not executing: a program run from a file that it cannot read would be hidden from the warden.
+_SCRATCH = (
+    _READ_FILE | _READ_DIR | _WRITE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _REFER
+)
 _APPLY_TO_FILES = _EXECUTE | _READ_FILE | _WRITE
 
 

@@ -9,22 +9,31 @@ from judge.sandbox.scratch import Scratch
 
 # A program that waits for a processor gets the time back, up to this many wall limits in all.
 _PATIENCE = 10
-_LONG_RUN_S = 0.2
+_LONG_RUN_S = 0.05
 
 
 class Meter:
     def __init__(
-        self, limits: Limits, confinement: Confinement, scratch: Scratch, stdout: int | None
+        self,
+        limits: Limits,
+        confinement: Confinement,
+        scratch: Scratch,
+        scratch_is_bounded: bool,
+        stdout: int | None,
     ) -> None:
         """`stdout` is None for a pipe, which has no size."""
         self._limits = limits
         self._confinement = confinement
         self._scratch = scratch
+        self._scratch_is_bounded = scratch_is_bounded
         self._stdout = stdout
         self._started = time.monotonic()
         self._cpu_s: dict[int, float] = {}
         self._written: dict[int, int] = {}
-        self.queued_s = 0.0
+        self._living_queued_s = 0.0
+        self._ended_queued_s = 0.0
+        self._wardens_start_s: float | None = None
+        self._wardens_s = 0.0
         self.peak_bytes = 0
         self.starved = False
 
@@ -35,6 +44,15 @@ class Meter:
     @property
     def wall_s(self) -> float:
         return time.monotonic() - self._started
+
+    @property
+    def queued_s(self) -> float:
+        return self._living_queued_s + self._ended_queued_s + self._wardens_s
+
+    def note_thread_end(self, task: int) -> None:
+        """Threads may wait side by side, so together they claim no more than has passed."""
+        waited = self._ended_queued_s + procfs.thread_queued_seconds(task)
+        self._ended_queued_s = min(waited, self.wall_s)
 
     def sample(self, process: int, task: int) -> int:
         """Take a process's figures through one of its threads. Returns the memory that it holds."""
@@ -52,7 +70,7 @@ class Meter:
         # Files that were deleted while open take space that no listing shows.
         self._written |= {process: procfs.written_bytes(process) for process in processes}
         room = limits.stdout_bytes + limits.file_bytes + self._confinement.scratch_bytes
-        if sum(self._written.values()) > room:
+        if not self._scratch_is_bounded and sum(self._written.values()) > room:
             return "scratch"
         return self.check_totals() or self._check_wall(processes)
 
@@ -68,11 +86,13 @@ class Meter:
 
     def _check_wall(self, processes: set[int]) -> Bound | None:
         elapsed, limit = self.wall_s, self._limits.wall_s
-        self.queued_s = (
-            max([self.queued_s, *map(procfs.queued_seconds, processes)])
-            if elapsed > _LONG_RUN_S
-            else 0
-        )
+        if elapsed < _LONG_RUN_S:
+            return None
+        self._living_queued_s = max([self._living_queued_s, *map(procfs.queued_seconds, processes)])
+        # A program that has stopped for the warden's decision is not asleep by its own choice.
+        wardens = time.process_time() + procfs.thread_queued_seconds(os.getpid())
+        self._wardens_start_s = self._wardens_start_s or wardens
+        self._wardens_s = wardens - self._wardens_start_s
         if elapsed - self.queued_s > limit:
             return "wall"
         self.starved = elapsed > limit * _PATIENCE

@@ -51,7 +51,7 @@ def enter_private_tree(plan: Plan, confinement: Confinement, scratch: str) -> No
     # The kernel's bound lies just above the warden's, which can then tell the reason.
     size = confinement.scratch_bytes + confinement.scratch_files * 4096 + MIB
     options = f"size={size},nr_inodes={confinement.scratch_files + 16},mode=700"
-    linux.mount("tmpfs", root + scratch, "tmpfs", _NOSUID | _NODEV, options)
+    linux.mount("tmpfs", root + scratch, "tmpfs", _NOSUID | _NODEV | _NOEXEC, options)
 
     os.chdir(root)
     linux.syscall("pivot_root", b".", b".")

@@ -64,8 +64,12 @@ def cpu_seconds(pid: int) -> float:
 
 def queued_seconds(pid: int) -> float:
     """The longest that any one thread has waited for a processor."""
-    reports = (_read(thread, "schedstat").split() for thread in _threads(pid))
-    return max((int(words[1]) for words in reports if words), default=0) / 1e9
+    return max(map(thread_queued_seconds, _threads(pid)), default=0)
+
+
+def thread_queued_seconds(task: int) -> float:
+    words = _read(task, "schedstat").split()
+    return int(words[1]) / 1e9 if words else 0
 
 
 def written_bytes(pid: int) -> int:

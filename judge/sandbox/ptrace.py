@@ -8,12 +8,13 @@ from judge.sandbox import linux
 from judge.sandbox.syscalls import NATIVE
 
 WAIT_ALL = 0x40000000  # __WALL: threads as well as processes
-EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXIT, EVENT_SECCOMP = 1, 2, 3, 6, 7
+EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXEC, EVENT_EXIT, EVENT_SECCOMP = 1, 2, 3, 4, 6, 7
 CALL_RETURNED = 0x85  # SIGTRAP, as TRACESYSGOOD marks it
 
 _CONT, _SYSCALL = 7, 24
 _GETSIGINFO, _GETREGSET, _SETREGSET = 0x4202, 0x4204, 0x4205
 _SEIZE, _GET_SYSCALL_INFO = 0x4206, 0x420E
+_AT_SECCOMP = 3
 _TRACESYSGOOD, _EXITKILL = 1, 1 << 20
 _NT_PRSTATUS, _NT_ARM_SYSTEM_CALL = 1, 0x404
 
@@ -25,7 +26,7 @@ class Call(NamedTuple):
 
 def seize(pid: int) -> None:
     """Trace `pid` and all that descends from it. The kernel kills them all if we die."""
-    events = (EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXIT, EVENT_SECCOMP)
+    events = (EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXEC, EVENT_EXIT, EVENT_SECCOMP)
     options = _TRACESYSGOOD | _EXITKILL | sum(1 << event for event in events)
     linux.syscall("ptrace", _SEIZE, pid, 0, options)
 
@@ -49,8 +50,10 @@ def stack_pointer(task: int) -> int:
 
 
 def pending_call(task: int) -> Call:
-    words = _syscall_info(task, 24, "7Q")
-    return Call(words[0], words[1:])
+    stop, number, *arguments = _syscall_info(task, 0, "B23x7Q")
+    if stop != _AT_SECCOMP:  # another thread has ended the process; waitpid will tell
+        raise ProcessLookupError
+    return Call(number, tuple(arguments))
 
 
 def call_result(task: int) -> int:

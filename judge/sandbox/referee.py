@@ -1,23 +1,31 @@
 """Decides the calls that a fixed filter cannot, because the answer depends on who asks."""
 
 import errno
+import mmap
 import signal
 
 from judge.sandbox import procfs, ptrace
-from judge.sandbox.seccomp import CLONE_THREAD, MAP_PRIVATE, MAP_SHARED, SHARED_ANONYMOUS
+from judge.sandbox.contract import Limits
+from judge.sandbox.seccomp import CLONE_THREAD, MAP_ANONYMOUS, MAP_PRIVATE, MAP_SHARED, PROT_WRITE
 from judge.sandbox.syscalls import NATIVE
 
 _CALL_NAMES = {number: name for name, number in NATIVE.numbers.items()}
 # A child that is never waited for keeps its id, so forks are bounded in total too.
 _MOST_FORKS = 2048
+# For writing. Each can keep a deleted file alive, and no counter shows what is written through it.
+_MOST_FILE_MAPPINGS = 4
 
 
 class Referee:
-    def __init__(self, may_fork: bool, most_tasks: int) -> None:
+    def __init__(self, may_fork: bool, limits: Limits) -> None:
+        self._may_fork = may_fork
+        self._memory_bytes = limits.memory_bytes
+        self._file_mappings_left = _MOST_FILE_MAPPINGS
         self._forks_left = _MOST_FORKS if may_fork else 0
-        self._most_tasks = most_tasks
+        self._most_tasks = limits.tasks
         self._tasks = 1
         self._cloning: set[int] = set()
+        self._lost_track = False
         self._allocating: dict[int, int] = {}
         self.refused_allocation_bytes = 0
         self.refused_process = False
@@ -28,7 +36,12 @@ class Referee:
         self._cloning.discard(parent)
         self._tasks += 1
 
+    @property
+    def saw_all_end(self) -> bool:
+        return self._tasks == 0 and not self._cloning and not self._lost_track
+
     def note_death(self, task: int) -> None:
+        self._lost_track |= task in self._cloning  # its child may exist, unreported
         self._cloning.discard(task)
         self._tasks -= 1
 
@@ -48,15 +61,23 @@ class Referee:
 
     def note_return(self, task: int) -> None:
         size = self._allocating.pop(task, 0)
-        if ptrace.call_result(task) == -errno.ENOMEM:
+        if ptrace.call_result(task) != -errno.ENOMEM:
+            return
+        # A small request can also be made to fail, by asking for an impossible address.
+        if size > self._memory_bytes or not _host_can_spare(self._memory_bytes):
             self.refused_allocation_bytes = max(self.refused_allocation_bytes, size)
 
     def _watch_allocation(self, task: int, name: str, arguments: tuple[int, ...]) -> None:
-        if name == "mmap" and arguments[3] & SHARED_ANONYMOUS == SHARED_ANONYMOUS:
-            # Shared pages can be kept while left out of the resident size. With no second
-            # process to share them, private ones behave the same.
-            flags = arguments[3] & 0xFFFFFFFF & ~MAP_SHARED | MAP_PRIVATE
-            ptrace.replace_fourth_argument(task, flags)
+        if name == "mmap" and arguments[3] & MAP_SHARED and not self._may_fork:
+            # Shared pages can be kept while left out of the resident size. With no second process
+            # to share them, private ones behave the same, except for writing to a file.
+            flags = arguments[3] & 0xFFFFFFFF
+            if flags & MAP_ANONYMOUS or not arguments[2] & PROT_WRITE:
+                ptrace.replace_fourth_argument(task, flags & ~MAP_SHARED | MAP_PRIVATE)
+            elif self._file_mappings_left:
+                self._file_mappings_left -= 1
+            else:
+                ptrace.refuse_call(task, errno.EACCES)
         self._allocating[task] = arguments[1 if name == "mmap" else 2]
         ptrace.resume_until_return(task)
 
@@ -78,3 +99,11 @@ class Referee:
         self.refused_thread |= is_thread
         self.refused_process |= not is_thread
         return False
+
+
+def _host_can_spare(size: int) -> bool:
+    try:
+        mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE).close()
+    except OSError:
+        return False
+    return True

@@ -42,7 +42,7 @@ class Scratch:
                 found = os.stat(path, dir_fd=self._folder, follow_symlinks=False)
                 if stat.S_ISDIR(found.st_mode):
                     pending += self._list(path)
-            except (FileNotFoundError, NotADirectoryError):
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue
             yield path, found
 

@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import resource
 import struct
 from collections.abc import Iterable
 
@@ -16,13 +17,13 @@ _LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35
 _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16  # offsets in `struct seccomp_data`
 
 ALLOW: Code = [(_RETURN, 0, 0, 0x7FFF0000)]
+PRETEND: Code = [(_RETURN, 0, 0, 0x00050000)]  # succeeds, and does nothing
 ASK_WARDEN: Code = [(_RETURN, 0, 0, 0x7FF00000)]
 
 CLONE_THREAD = 0x10000
 MAP_SHARED, MAP_PRIVATE, MAP_ANONYMOUS = 0x1, 0x2, 0x20
-SHARED_ANONYMOUS = MAP_SHARED | MAP_ANONYMOUS
 _MAP_HUGETLB = 0x40000
-_PROT_WRITE = 0x2
+PROT_WRITE = 0x2
 _LARGE_ALLOCATION = 64 * MIB
 # CLONE_PARENT, CLONE_UNTRACED and every CLONE_NEW* flag.
 _ESCAPING_CLONE_FLAGS = 0x8000 | 0x800000 | 0x20000 | 0x7E000000
@@ -43,7 +44,7 @@ _HARMLESS = """
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     eventfd eventfd2 recvmsg recvfrom getsockname
     getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
-    uname sysinfo getrandom getrlimit setrlimit execve exit exit_group wait4 waitid
+    uname sysinfo getrandom getrlimit execve exit exit_group wait4 waitid
 """
 _FCNTL_ON_OWN_FILES = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_[GS]ETFD, F_[GS]ETFL, F_DUPFD_CLOEXEC
 _FCNTL_LOCKS = (5, 6, 7)  # F_GETLK, F_SETLK, F_SETLKW
@@ -88,8 +89,8 @@ def _open_rule(flags: int) -> Code:
 
 def _mmap_rule() -> Code:
     if_large = _if_at_least(1, _LARGE_ALLOCATION, ASK_WARDEN, ALLOW)
-    private = _if_in(2, [_PROT_WRITE], if_large, ALLOW, _PROT_WRITE)
-    ordinary = _if_in(3, [SHARED_ANONYMOUS], ASK_WARDEN, private, SHARED_ANONYMOUS)
+    private = _if_in(2, [PROT_WRITE], if_large, ALLOW, PROT_WRITE)
+    ordinary = _if_in(3, [MAP_SHARED], ASK_WARDEN, private, MAP_SHARED)
     # Huge-page pools are not part of the resident size.
     return _if_in(3, [0], ordinary, refuse(errno.ENOMEM), _MAP_HUGETLB)
 
@@ -99,7 +100,10 @@ def rules(may_fork: bool) -> dict[str, Code]:
     denied = refuse(errno.EPERM)
     connected_only = _if_in(1, _CONNECTED_SOCKETS, ALLOW, denied, 0xF)
     # A lock on a toolchain file could pass a message between two tests; compilers need locks.
-    fcntl_commands = _FCNTL_ON_OWN_FILES + (_FCNTL_LOCKS if may_fork else ())
+    lock = ALLOW if may_fork else PRETEND
+    if_lock = _if_in(1, _FCNTL_LOCKS, lock, refuse(errno.EINVAL))
+    # Dying of a limit that it had set itself would look like a fault of the host.
+    if_stack = _if_in(1, [resource.RLIMIT_STACK], ALLOW, PRETEND)
     return {
         "mmap": _mmap_rule(),
         "openat": _open_rule(2),
@@ -110,11 +114,16 @@ def rules(may_fork: bool) -> dict[str, Code]:
         **dict.fromkeys(("fork", "vfork", "kill", "tkill", "tgkill"), ASK_WARDEN),
         # It could reserve space past any file size limit. Linkers fall back on this very error.
         "fallocate": refuse(errno.EOPNOTSUPP),
-        **dict.fromkeys(("prlimit64", "getpgid"), _if_in(0, [0], ALLOW, denied)),
-        # Succeeds and does nothing: Free Pascal starts no thread without it.
-        "sched_setscheduler": refuse(0),
-        "fcntl": _if_in(1, fcntl_commands, ALLOW, refuse(errno.EINVAL)),
-        "flock": ALLOW if may_fork else denied,
+        "listxattr": refuse(errno.EOPNOTSUPP),  # copying a file asks
+        "getpgid": _if_in(0, [0], ALLOW, denied),
+        "prlimit64": _if_in(0, [0], _if_at_least(2, 1, if_stack, ALLOW), denied),
+        "setrlimit": _if_in(0, [resource.RLIMIT_STACK], ALLOW, PRETEND),
+        # Copying a file calls the first four, and Free Pascal starts no thread without the last.
+        **dict.fromkeys(
+            ("chmod", "fchmod", "fchmodat", "utimensat", "sched_setscheduler"), PRETEND
+        ),
+        "fcntl": _if_in(1, _FCNTL_ON_OWN_FILES, ALLOW, if_lock),
+        "flock": lock,
         "ioctl": _if_in(1, _IOCTLS, ALLOW, refuse(errno.ENOTTY)),
         "prctl": _if_in(0, _PRCTLS, ALLOW, refuse(errno.EINVAL)),
         # Such a pair is only a pipe: with no `connect`, `bind` or address it reaches nothing else.

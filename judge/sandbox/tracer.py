@@ -35,13 +35,14 @@ class Tracer:
         self._fault: Fault | None = None
         self._ended_at = 0.0
         self._saw_kill = False
+        self._executions = 0
 
     def follow(self, check_peers: Callable[[bool], None]) -> Run:
         """`check_peers` is called at each tick, told whether the program exists yet."""
         next_tick = time.monotonic() + _TICK_S
         while self._status is None:
             # The helper leads a process group that nothing in the sandbox can leave.
-            task, status = os.waitpid(-self._helper, ptrace.WAIT_ALL | os.WNOHANG)
+            task, status, usage = os.wait4(-self._helper, ptrace.WAIT_ALL | os.WNOHANG)
             if task:
                 with contextlib.suppress(ProcessLookupError):  # killed while we looked at it
                     self._handle(task, status)
@@ -49,10 +50,14 @@ class Tracer:
             if remaining <= 0:
                 check_peers(bool(self._program))
                 if not self._exceeded:
-                    self._stop_at(self._meter.check_running(set(self._process_of.values())))
+                    # Until its `exec`, the program's memory is still the helper's.
+                    running = set(self._process_of.values()) if self._executions else set()
+                    self._stop_at(self._meter.check_running(running))
                 next_tick = time.monotonic() + _TICK_S
             elif not task:
                 signal.sigtimedwait([signal.SIGCHLD], remaining)
+        if self._executions > 1:  # each `exec` starts a new peak; this coarser figure spans them
+            self._meter.peak_bytes = max(self._meter.peak_bytes, usage.ru_maxrss << 10)
         return self._facts(self._status)
 
     def _handle(self, task: int, status: int) -> None:
@@ -80,6 +85,10 @@ class Tracer:
         if event == ptrace.EVENT_EXIT:  # the last moment at which its memory can be read
             self._meter.sample(self._process_of[task], task)
             self._ended_at = time.monotonic()
+            if task != self._program:
+                self._meter.note_thread_end(task)
+        elif event == ptrace.EVENT_EXEC:
+            self._executions += task == self._program
         elif event in _BIRTHS:
             self._referee.note_birth(task)
         elif received == ptrace.CALL_RETURNED:
@@ -104,17 +113,22 @@ class Tracer:
         if hard != resource.RLIM_INFINITY:
             self._stack_bytes = min(self._stack_bytes, hard)
         resource.prlimit(self._program, resource.RLIMIT_STACK, (self._stack_bytes, hard))
-        for kind, value in (
-            (resource.RLIMIT_FSIZE, max(limits.file_bytes, limits.stdout_bytes + 1)),
-            (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
-            (resource.RLIMIT_CPU, math.ceil(limits.cpu_s) + 2),  # in case the warden stalls
+        for kind, option, value in (
+            (resource.RLIMIT_FSIZE, "f", max(limits.file_bytes, limits.stdout_bytes + 1)),
+            (resource.RLIMIT_NOFILE, "n", _MOST_OPEN_FILES),
+            (resource.RLIMIT_CPU, "t", math.ceil(limits.cpu_s) + 2),  # in case the warden stalls
         ):
+            _, hard = resource.getrlimit(kind)
+            if 0 <= hard < value:
+                raise OSError(errno.EPERM, f"the host's hard limit (ulimit -H{option}) is too low")
             resource.prlimit(self._program, kind, (value, value))
 
     def _note_signal(self, task: int, received: int) -> None:
         if received == signal.SIGXFSZ:  # a tracer hears of it even when the program ignores it
             self._stop_at("file")
         elif received in _FAULTS and (address := ptrace.fault_address(task)) is not None:
+            if self._fault and self._fault.stack_overflow:
+                return  # the kernel found no room for the handler, and raised another
             pointer = ptrace.stack_pointer(task)
             depth = procfs.stack_top(task) - pointer
             overflow = (
@@ -127,7 +141,8 @@ class Tracer:
     def _stop_at(self, bound: Bound | None) -> None:
         if bound and not self._exceeded and self._program and self._status is None:
             self._exceeded = bound
-            self._meter.sample(self._program, self._program)
+            if self._executions:
+                self._meter.sample(self._program, self._program)
             self._ended_at = time.monotonic()
             os.kill(self._program, signal.SIGKILL)
 

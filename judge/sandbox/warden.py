@@ -46,7 +46,10 @@ class Warden:
         try:
             match request:
                 case ("run", path, command):
-                    channel.send(self._judge, self._cells[path].run(command, files, self._judge))
+                    cell = self._cells[path]
+                    channel.send(
+                        self._judge, (cell.run(command, files, self._judge), cell.is_alive)
+                    )
                 case ("open", confinement):
                     cell = Cell(confinement, self._walls, self._temp)
                     self._cells[cell.path] = cell

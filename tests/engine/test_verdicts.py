@@ -84,6 +84,12 @@ def test_a_crash_is_explained(run, name, source, cause):
         ),
         ("a.py", "a = [0] * 10**13"),
         ("a.py", "raise MemoryError"),
+        ("a.c", c("a[argc] = 1;", "volatile char a[1L << 45];")),
+        (
+            "a.pas",
+            "procedure p; var a: array[0..99999999] of longint;"
+            " begin a[0] := 1; writeln(a[0]) end; begin p end.",
+        ),
     ],
     ids=lambda value: value[-40:],
 )
@@ -202,6 +208,14 @@ def test_common_compile_errors_are_explained(run, name, source, note):
 @pytest.mark.parametrize("source", [b"", b"\x7fELF\2\1\1" + bytes(200), b"/" * (5 << 20)], ids=len)
 def test_what_is_not_a_source_is_a_compile_error(run, source):
     assert run(SUM, "a.c", source).verdict == "CE"
+
+
+def test_ordinary_file_handling_works(run):
+    source = """import shutil, tempfile
+tempfile.TemporaryFile()
+with open("a", "w") as file: file.write("3")
+print(open(shutil.copy2("a", "b")).read())"""
+    assert run(SUM, "a.py", source).verdict == "AC"
 
 
 def test_the_compiler_cannot_include_an_answer(run, tmp_path):

@@ -27,6 +27,8 @@ static char block[MIB];
 
 static void *idle(void *unused) { sleep(30); return unused; }
 
+static void *signal_self(void *unused) { for (;;) kill(getpid(), SIGWINCH); }
+
 static void *spin(void *milliseconds) {
     struct timespec now;
     do {
@@ -131,6 +133,24 @@ int main(int argc, char **argv) {
         pthread_create(threads, NULL, touch_later, (void *)number);
         syscall(SYS_exit, 0);
     }
+    if (IS("touch-and-exec")) { touch(number, MAP_PRIVATE); return execl(argv[0], "probe", "nothing", NULL); }
+    if (IS("map-input")) return *(char *)mmap(0, 1, PROT_READ, MAP_SHARED, 0, 0) != '7';
+    if (IS("map-files")) {
+        while (number--) {
+            int file = open("mapped", O_RDWR | O_CREAT, 0600);
+            if (unlink("mapped") || ftruncate(file, MIB)) return 1;
+            if (mmap(0, MIB, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) == MAP_FAILED) return 1;
+            close(file);
+        }
+        return 0;
+    }
+    if (IS("exit-among-calls")) {
+        for (int i = 0; i < 4; i++) pthread_create(threads + i, NULL, signal_self, NULL);
+        return usleep(500);
+    }
+    if (IS("own-limit")) { setrlimit(RLIMIT_CPU, &(struct rlimit){0, 0}); return spin((void *)30) != NULL; }
+    if (IS("impossible-address"))
+        return mmap((void *)(1L << 62), 70 * MIB, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
     if (IS("hoard-shared")) { /* dropped shared pages keep their content, outside the resident size */
         char *first = NULL;
         for (long count = 0; count < number; count++) {

@@ -12,9 +12,9 @@ import pytest
 from support import MAGIC
 
 from judge import Judge
-from judge.model.data import Data
+from judge.model.data import EMPTY, Data
 from judge.sandbox import client, scratch
-from judge.sandbox.contract import MIB
+from judge.sandbox.contract import MIB, own_folder
 
 NO_WALLS = (
     "landlock.restrict = namespaces.enter_private_tree = namespaces.map_identity = lambda"
@@ -30,7 +30,7 @@ NO_HIDING = (
 )
 NO_REFEREE = (
     "referee.Referee._may_clone = referee.Referee._may_signal = lambda *_: True\n"
-    "referee.SHARED_ANONYMOUS = -1\n"
+    "referee.MAP_SHARED = 0\n"
 )
 KEEP_POWERS = "helper._shed_powers = lambda: linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)\n"
 
@@ -207,7 +207,7 @@ def sleep_past_the_wall_limit(probe, folder):
     return probe.can("sleep", 300, wall_s=0.1)
 
 
-@attempt(NO_METER, "touch", "touch-without-main-thread")
+@attempt(NO_METER, "touch", "touch-without-main-thread", "touch-and-exec")
 def use_too_much_memory(probe, folder, how):
     return probe.can(how, 20, memory_bytes=16 * MIB)
 
@@ -215,6 +215,11 @@ def use_too_much_memory(probe, folder, how):
 @attempt(NO_REFEREE)
 def keep_memory_out_of_the_resident_size(probe, folder):
     return probe.can("hoard-shared", 40, memory_bytes=16 * MIB)
+
+
+@attempt(NO_REFEREE + NO_WALLS + NO_METER)
+def keep_deleted_files_mapped(probe, folder):
+    return probe.can("map-files", 12)
 
 
 @attempt(NO_METER + NO_RLIMITS, "stdout", "stderr", "file")
@@ -265,6 +270,21 @@ def test_nothing_passes_to_the_next_test(probe, monkeypatch, wiped):
         monkeypatch.setattr(scratch.Scratch, "wipe", lambda _: None)
     assert probe.can("write", "note")
     assert probe.can("read", "note") != wiped
+
+
+def test_a_program_sees_its_own_files_and_never_the_last_ones(probe, tmp_path):
+    def can(action, name, owner):
+        confinement = probe.confinement._replace(own_files=str(tmp_path / owner))
+        with probe.sandbox.box(confinement) as box:
+            return box.run(probe.command(action, f"{own_folder(box.path)}/{name}"), EMPTY)[
+                0
+            ].succeeded
+
+    secret_in(tmp_path / "first" / "inner"), secret_in(tmp_path / "second")
+    assert can("read", "inner/answer", "first")
+    assert not can("write", "inner/answer", "first")
+    assert can("read", "answer", "second")
+    assert not can("read", "inner/answer", "second")
 
 
 def test_a_deep_locked_maze_is_wiped(probe):

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from judge.model.data import Data
 from judge.sandbox.contract import MIB
 
 pytestmark = pytest.mark.parametrize("host", ["namespaces", "landlock"])
@@ -15,6 +16,24 @@ def test_memory_is_the_programs_own_peak(probe):
     assert idle < 2 * MIB  # the helper that spawned it is several times that
     for how in ("touch", "touch-and-crash"):
         assert abs(probe.run(how, 30).memory_bytes - idle - 30 * MIB) < MIB
+
+
+def test_the_helpers_memory_is_never_charged(start_probe):
+    probe = start_probe("tracer._TICK_S = 0")  # so that a look always falls before the exec
+    assert max(probe.run("nothing").memory_bytes for _ in range(20)) < 2 * MIB
+
+
+def test_threads_may_be_in_the_middle_of_a_call_at_exit(probe):
+    assert all(probe.can("exit-among-calls") for _ in range(150))
+
+
+def test_the_input_can_be_mapped(probe):
+    assert probe.can("map-input", stdin=Data.of(b"7"))
+
+
+def test_a_program_cannot_fake_a_fault_of_the_host(probe):
+    assert probe.can("own-limit")
+    assert probe.run("impossible-address", memory_bytes=256 * MIB).refused_allocation_bytes == 0
 
 
 def test_a_memory_hog_is_stopped_long_before_it_is_full(probe):
@@ -75,7 +94,9 @@ def one_busy_processor(executable):
 
 def test_waiting_for_a_processor_does_not_count(start_probe, executable):
     with one_busy_processor(executable):
-        blind = start_probe("from judge.sandbox import procfs; procfs.queued_seconds = lambda _: 0")
+        blind = start_probe(
+            "from judge.sandbox import procfs; procfs.thread_queued_seconds = lambda _: 0"
+        )
         assert blind.run("spin", 150, wall_s=0.35).exceeded == "wall"
         run = start_probe().run("spin", 150, wall_s=0.35)
     assert run.succeeded
