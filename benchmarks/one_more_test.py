@@ -5,12 +5,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from benchmarks import peers
 from benchmarks.harness import JUDGE, finish, interleaved, table, timed
+from benchmarks.plain import bubblewrap
 
 SOURCE = (
     '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
 )
-MANY = 2001
+MANY, SOME = 2001, 201
 
 
 def spawn_each(argv: list[str], count: int) -> float:
@@ -37,6 +39,11 @@ def main(folder: Path) -> None:
     for count in (1, MANY):
         tests = "".join(f"  - {{input: {n} 1, answer: {n + 1}}}\n" for n in range(count))
         (folder / f"{count}.yaml").write_text(f"tests:\n{tests}")
+    for count in (1, SOME):
+        (folder / str(count)).mkdir()
+        for n in range(count):
+            (folder / f"{count}/{n}.in").write_text(f"{n} 1\n")
+            (folder / f"{count}/{n}.ans").write_text(f"{n + 1}\n")
 
     def luoshu(*options: object) -> float:
         few, many = (
@@ -56,20 +63,11 @@ def main(folder: Path) -> None:
         ),
     }
     if bwrap := shutil.which("bwrap"):
-        shared = [path for path in ("/usr", "/lib", "/lib64", program) if os.path.exists(path)]
-        binds = [word for path in shared for word in ("--ro-bind", path, path)]
-        walls = [
-            "--unshare-all",
-            "--die-with-parent",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-            "--tmpfs",
-            "/work",
-        ]
-        contenders["scripted bubblewrap"] = lambda: spawn_each(
-            [bwrap, *binds, *walls, program], 200
+        walled = [bwrap, *bubblewrap(program)[1:], program]
+        contenders["scripted bubblewrap"] = lambda: spawn_each(walled, 200)
+    for name, peer in peers.available().items():
+        contenders[name] = lambda peer=peer: (
+            (peer([source], folder / str(SOME), 1) - peer([source], folder / "1", 1)) / (SOME - 1)
         )
     luoshu()  # fills the cache
     seconds = interleaved(contenders)

@@ -26,7 +26,8 @@ _CPP = (
 """
 )
 _C = (
-    '#include <stdio.h>\nint $square[$size][$size];\nint main(void) {\n    $files\n    int n;\n    scanf("%d", &n);'
+    "#include <stdio.h>\nint $square[$size][$size];\n"
+    'int main(void) {\n    $files\n    int n;\n    scanf("%d", &n);'
     + _BUILD
     + """    for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++) printf("%d%c", $square[i][j], j + 1 < n ? ' ' : '\\n');
@@ -64,7 +65,10 @@ KINDS = {
     "cstdio first": (".cpp", "#include <cstdio>\n" + _EVERYTHING + _CPP),
     "comment first": (".cpp", "// My solution\n" + _EVERYTHING + _CPP),
     "pragma first": (".cpp", "#pragma GCC optimize(3)\n" + _EVERYTHING + _CPP),
-    "endless": (".c", "int main(void) { for (volatile int $row = $size;; $row++); }\n"),
+    "endless": (
+        ".c",
+        "int main(void) { for (volatile int $row = $size;; $row++ /* $value */); }\n",
+    ),
 }
 THE_CLASS = ("bits",) * 24 + ("iostream",) * 6 + ("c",) * 4 + ("python",) * 6
 
@@ -72,18 +76,18 @@ THE_CLASS = ("bits",) * 24 + ("iostream",) * 6 + ("c",) * 4 + ("python",) * 6
 def solution(kind: str, number: int, with_files: bool = False) -> str:
     """Every fourth that can keeps its square in a vector, which takes longer to compile."""
     dice = random.Random(number)
-    square, size = dice.choice(["a", "grid", "square", "board", "table"]), 40 + number
+    square, size = dice.choice(["a", "grid", "square", "board", "table"]), 40 + number % 200
     in_vector = _EVERYTHING in KINDS[kind][1] and number % 4 == 3
     return Template(KINDS[kind][1]).substitute(
         {
             "square": square,
-            "size": 40 + number % 200,
+            "size": size,
             "row": dice.choice(["x", "r", "row"]),
             "column": dice.choice(["y", "c", "col"]),
             "value": f"k{number}",
             "newline": dice.choice(["endl", '"\\n"']),
             "files": _FILES if with_files else "",
-            "global": "" if in_vector else f"int {square}[{size % 200 + 40}][45];",
+            "global": "" if in_vector else f"int {square}[{size}][45];",
             "local": f"vector<vector<int>> {square}(n + 1, vector<int>(n));" if in_vector else "",
         }
     )
