@@ -30,6 +30,7 @@ PEOPLE, REFRESH_S, SUBMISSIONS_A_SECOND, SECONDS = 300, 5, 2, 60
 EARLIER_TRIES = 3000  # so that the board is as full as late in a contest
 PROBLEMS = ("noip2015-magic", "magic-any", "latin-magic", "cyclic-shift", "centre-swap")
 REFERENCE = BUNDLE / "reference" / "noip2015-magic"
+WITH_EVERY_HEADER = "four_cases.cpp"
 # With the score that each gets on an idle machine.
 SOURCES = (
     ("siamese.cpp", 100),
@@ -69,7 +70,8 @@ class Browser:
     def solve(self, number: int, name: str, score: int, poll_s: float) -> None:
         """No two sources are alike, so none comes from the cache."""
         mark = f"\nunique = {number}\n" if name.endswith(".py") else f"\nint unique_{number};\n"
-        source = io.BytesIO((REFERENCE / name).read_bytes() + mark.encode())
+        header = "#include <bits/stdc++.h>\n" if name == WITH_EVERY_HEADER else ""
+        source = io.BytesIO((header + (REFERENCE / name).read_text() + mark).encode())
         place = self.fetch(f"/problems/{PROBLEMS[0]}", {"source": FileStorage(source, name)})
         while (result := json.loads(self.fetch(f"/api{place}")))["verdict"] == "PENDING":
             time.sleep(poll_s)
@@ -167,7 +169,8 @@ def main(folder: Path) -> None:
                 timed(lambda each=each, name=name: browser.solve(each, name, 100, poll_s=0.02))
                 for each in range(1000, 1009)
             ]
-            rows.append(_row(f"a verdict for {name}, idle", times))
+            header = "bits/stdc++.h" if name == WITH_EVERY_HEADER else "cstdio"
+            rows.append(_row(f"a verdict for C++ with `<{header}>`, idle", times))
         rows += _load(port)
     table(
         f"{PEOPLE} contestants refresh every {REFRESH_S} s, and {SUBMISSIONS_A_SECOND} submissions"

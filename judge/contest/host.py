@@ -45,8 +45,11 @@ class Host:
         self._stopping = threading.Event()
         self._rejudge = 1
         self._uninstalled: set[str] = set()
-        if contest.start == "now" and self.store.schedule.start is None:
-            self.reschedule(Timetable.started)
+        try:
+            self._adopt(contest)
+        except JudgeError:
+            self.store.database.close()
+            raise
         for attempt in self.store.tries.values():
             if not attempt.outcome or attempt.outcome.verdict is Verdict.JE:
                 self._enqueue(attempt)
@@ -80,11 +83,16 @@ class Host:
         return View(self.timetable, person, self.clock())
 
     def languages(self, entry: SetEntry) -> dict[str, Language]:
+        """Those that the rules allow. One that is not installed is a judge error to be mended."""
         return {
             key: language
             for key, language in self.engine.languages.items()
-            if key not in self._uninstalled and (language.noi_compile or not entry.rules.noi)
+            if language.noi_compile or not entry.rules.noi
         }
+
+    def working_languages(self, entry: SetEntry) -> dict[str, Language]:
+        allowed = self.languages(entry)
+        return {key: allowed[key] for key in allowed if key not in self._uninstalled}
 
     def submit(self, view: View, problem: str, submission: Submission) -> Try:
         """Returns once it is safe on disk. A pasted source has no name."""
@@ -114,9 +122,29 @@ class Host:
 
     def reload(self) -> None:
         """Reads the file, the problems and the roster again. After an error, the old ones stay."""
-        contest = read_contest(self.contest.problem_set.spec, self.engine.languages)
-        self.accounts.enrol(contest.people)
-        self.contest = contest
+        self._adopt(read_contest(self.contest.problem_set.spec, self.engine.languages))
+
+    def _adopt(self, contest: Contest) -> None:
+        with self.store.lock:
+            schedule = Timetable(contest, self.store.schedule).following_file(self.clock())
+            window = Timetable(contest, schedule).window
+            counted = [each for each in self.store.tries.values() if not each.is_practice]
+            # Last week's data would rank this week's contest, and open its problems as practice.
+            if counted and not any(
+                each.problem in contest.entries and each.at >= window(each.person).start
+                for each in counted
+            ):
+                raise JudgeError(
+                    say(
+                        "{path} holds a contest with other problems or an earlier start. For a"
+                        " new contest, name a new folder with --data.",
+                        path=str(self.store.database.path.parent),
+                    )
+                )
+            if schedule != self.store.schedule:
+                self.store.set_schedule(schedule)
+            self.accounts.enrol(contest.people)
+            self.contest = contest
 
     def start_rejudge(self, chosen: Callable[[Try], bool]) -> None:
         """Against the problems as they now are on disk. No result changes until it is applied."""

@@ -58,6 +58,18 @@ class Timetable:
     def is_frozen(self, now: float) -> bool:
         return now >= self.freeze_at
 
+    def following_file(self, now: float) -> Schedule:
+        """A start or a duration that was newly written takes the place of earlier orders."""
+        contest, old = self.contest, self.schedule
+        new = replace(old, start_in_file=contest.start, duration_in_file_s=contest.duration_s)
+        if contest.duration_s != old.duration_in_file_s:
+            new = replace(new, duration_s=None)
+        if contest.start != old.start_in_file and isinstance(contest.start, float):
+            new = replace(new, start=None, duration_s=None, frozen_at=None, lifted=False)
+        if contest.start == "now" and new.start is None:
+            new = replace(new, start=now)
+        return new
+
     def started(self, now: float) -> Schedule:
         if now >= self.common.start:
             raise RefusedError(say("The contest has already started."), HTTPStatus.CONFLICT)

@@ -35,7 +35,7 @@ class Contest:
 
 @dataclass(frozen=True)
 class Schedule:
-    """What the coach has decided since. It overrides the file."""
+    """What the coach has decided since. It overrides the file, until the file is changed."""
 
     start: float | None = None
     duration_s: float | None = None
@@ -43,6 +43,8 @@ class Schedule:
     lifted: bool = False
     own_starts: dict[str, float] = field(default_factory=dict)
     own_extra_s: dict[str, float] = field(default_factory=dict)
+    start_in_file: float | Literal["now"] | None = None
+    duration_in_file_s: float | None = None
 
 
 @dataclass(frozen=True)

@@ -164,7 +164,7 @@ def _samples(entry: SetEntry) -> Sequence[Case]:
 
 
 def _problem_page(entry: SetEntry, error: Message | None = None) -> str:
-    problem, languages = entry.problem, host().languages(entry)
+    problem, languages = entry.problem, host().working_languages(entry)
     slowest = max(problem.tests, key=lambda test: test.time_s)
     return render(
         "problem.html",

@@ -93,3 +93,22 @@ def test_a_migration_happens_whole_or_not_at_all(stored, monkeypatch):
     monkeypatch.undo()
     with pytest.raises(JudgeError, match="later release"):
         database.Database(stored)
+
+
+@pytest.mark.parametrize(("old", "new"), [("01-15T", "01-22T"), ("[zebra, yak]", "[yak]")])
+def test_last_weeks_data_is_not_taken_for_a_new_contest(judge, stored, old, new):
+    spec = contest_file(stored.parent, "ioi")
+    spec.write_text(spec.read_text().replace(old, new))
+    with pytest.raises(JudgeError, match="--data"):
+        Room(judge.engine, spec)
+
+
+def test_a_start_written_after_a_rehearsal_closes_the_problems_again(judge, tmp_path):
+    room = Room(judge.engine, contest_file(tmp_path, "ioi", start=None))
+    coach = room.signed_in("coach")
+    coach.send("/coach/clock/start")
+    assert room.get("ann", "/problems/yak").status_code == 200
+    contest_file(tmp_path, "ioi", start="2027-01-22T08:00Z")
+    coach.send("/coach/reload")
+    assert room.get("ann", "/problems/yak").status_code == 404
+    room.host.close()

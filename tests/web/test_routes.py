@@ -132,7 +132,8 @@ def test_each_route_shows_only_what_the_rules_allow(room, person, stage):
     assert shown(OF_HIDDEN_TESTS) == (list(OF_HIDDEN_TESTS) if sees_tests else [])
     assert bool(shown(OF_ANN)) == (person in ("ann", "coach"))
     sees_verdict = is_coach or (owns and (not is_oi or stage == "lifted"))
-    if person != "bob" or (is_oi and stage != "lifted"):  # a public board may show Ann's rejection
+    # A public board shows Ann's rejection, to others and on a clock that is turned back.
+    if person not in ("ann", "bob") or owns or (is_oi and stage != "lifted"):
         assert bool(shown(OF_A_VERDICT)) == bool(sees_verdict)
     assert ("ann-word" in seen) == is_coach
     if stage in ("frozen", "after") or (is_oi and stage != "lifted"):

@@ -49,8 +49,9 @@ function replaceContent(region, html) {
 // `data-live` names where a region's content comes from; if empty, this page is fetched again.
 async function keepLive(region) {
   let shown = region.innerHTML;
-  while (true) {
-    await pause(Number(region.dataset.every ?? (region.querySelector(".badge.PENDING") ? 2 : 5)));
+  const isAwaited = () => region.querySelector(".badge.PENDING");
+  while (isAwaited() || !("untilJudged" in region.dataset)) {
+    await pause(Number(region.dataset.every ?? (isAwaited() ? 2 : 5)));
     if (document.hidden) continue;
     const { live, tag } = region.dataset;
     const answer = await get(live || location.href, tag ? { "If-None-Match": tag } : {});
