@@ -34,7 +34,7 @@ def graded_problems(draw):
     subtasks = []
     for name in "abcd"[: draw(st.integers(1, 4))]:
         requires = tuple(each.name for each in subtasks if draw(st.booleans()))
-        scoring = draw(st.sampled_from(["min", "sum"]))
+        scoring = draw(st.sampled_from(["min", "sum", "max"]))
         subtasks.append(
             subtask(name, draw(st.integers(0, 50)), draw(st.integers(1, 3)), scoring, requires)
         )
@@ -50,3 +50,8 @@ def test_scores_are_bounded_and_never_fall_when_a_test_improves(problem, data):
     assert 0 <= grade(subtasks, credits).total <= grade(subtasks, improved).total <= most
     assert grade(subtasks, dict.fromkeys(credits, Fraction(1))).total == most
     assert grade(subtasks, dict.fromkeys(credits, Fraction(0))).total == 0
+
+
+def test_under_max_the_best_test_counts():
+    credits = {"a0": Fraction(0), "a1": Fraction(1, 2)}
+    assert grade([subtask("a", 40, 2, "max")], credits).total == 20

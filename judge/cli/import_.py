@@ -60,7 +60,7 @@ def command(
     choices = Choices(time_s, memory_bytes, scoring)
     imported = import_package(package, out, load_languages(None), choices, skip or ())
     ink, lines = console.ink_for(sys.stdout), []
-    for each in imported:
+    for each in imported.problems:
         summary = say(
             "{name} ({format}): tests {tests}, points {points}, solutions {solutions}",
             name=each.name,
@@ -75,4 +75,4 @@ def command(
         spec=str(out / (SET_NAME if (out / SET_NAME).exists() else "problem.yaml")),
         name=shlex.quote(str(out)),
     )
-    console.show([*lines, ink(done)], sys.stdout)
+    console.show([*lines, *map(ink, imported.notes), ink(done)], sys.stdout)

@@ -116,11 +116,11 @@ def _kattis(reply: Reply, scale: PointsScale) -> tuple[Fraction, bytes]:
     if reply.exit_code not in (42, 43):
         raise _unexpected(reply)
     said = reply.read("judgemessage.txt") or reply.read("teammessage.txt") or reply.stderr
-    if reply.exit_code == 43 or scale == "ignored":
+    if reply.exit_code == 43 or scale == "ignored" or not reply.points:
         return Fraction(reply.exit_code == 42), said
     if (multiplier := reply.read("score_multiplier.txt")) is not None:
         return _number(multiplier), said
-    if (score := reply.read("score.txt")) is not None and reply.points:
+    if (score := reply.read("score.txt")) is not None:
         return _number(score) / reply.points, said
     return Fraction(1), said
 

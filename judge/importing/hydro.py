@@ -1,5 +1,6 @@
 """Hydro: test data with a config.yaml, alone or as testdata/ in an exported problem."""
 
+import functools
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -36,17 +37,25 @@ _LANGUAGES = {
 _TESTLIB_CHECKERS: dict[str, Keys | str] = {"wcmp": "tokens"}
 # With these a checker reads the submission or its usage, or overrides the verdict.
 _EXTENSIONS = re.compile(r'user_code|HYDRO_\w+|nextpass\.in|"(?:status|score)\([%\d"]')
+_NUMBERED = re.compile(r"\d$|^\d+[-_]")  # Hydro finds no other tests
 _IN_SUBTASK = re.compile(r"(\d+)[-_]\d+$")
 
 
 def recognise(package: Package, folder: Path) -> list[Found]:
     data = package.find(folder, "testdata")
-    if not (data and (package.find(folder, "problem.yaml") or package.find(data, _CONFIGS[0]))):
-        data = folder
-        config = package.settings(folder, *_CONFIGS)
-        if not (config.is_mapping and any(config[key] for key in _KEYS)):
-            return []
-    return [Found(folder.name, "Hydro", lambda: _read(package, folder, data))]
+    if not (data and package.find(folder, "problem.yaml")):
+        homes = filter(None, (folder, data, package.find(folder, "data")))
+        data = next((home for home in homes if _is_config(package.settings(home, *_CONFIGS))), None)
+    return (
+        [Found(folder.name, "Hydro", functools.partial(_read, package, folder, data))]
+        if data
+        else []
+    )
+
+
+def _is_config(config: Setting) -> bool:
+    """Luogu's has the same name, but its keys are files."""
+    return config.is_mapping and any(config[key] for key in _KEYS)
 
 
 def _read(package: Package, folder: Path, data: Path) -> Draft:
@@ -55,7 +64,7 @@ def _read(package: Package, folder: Path, data: Path) -> Draft:
         raise refusal(old, old.name)
     if config["type"].text("default") not in ("default", "interactive"):
         raise config["type"].refusal()
-    config.refuse("multi_pass", "redirect", "user_extra_files", "manager")
+    config.refuse("multi_pass", "redirect", "user_extra_files", "manager", "outputs")
     draft = Draft(
         config.path,
         time_s=config["time"].seconds(_TIME) or 1,
@@ -150,7 +159,9 @@ def _case(package: Package, data: Path, setting: Setting) -> Case:
     )
 
 
-def _subtasks(package: Package, data: Path, config: Setting) -> list[tuple[Setting, list[Case]]]:
+def _subtasks(
+    package: Package, draft: Draft, data: Path, config: Setting
+) -> list[tuple[Setting, list[Case]]]:
     """Those that are listed or, if no case is, those that the files' names imply."""
     listed = config["subtasks"].entries()
     if config["cases"]:
@@ -167,6 +178,9 @@ def _subtasks(package: Package, data: Path, config: Setting) -> list[tuple[Setti
         key: (each, []) for key, each in declared.items()
     }
     for case in paired(package, package.files(data)):
+        if not _NUMBERED.search(case.name):
+            draft.notes.append(left_behind(case.name, say("judging does not use it.")))
+            continue
         numbered = _IN_SUBTASK.search(case.name)
         key = Fraction(numbered[1] if numbered else 1)
         implied = config.holding({"id": str(key), "type": "min" if numbered else "sum"})
@@ -175,7 +189,7 @@ def _subtasks(package: Package, data: Path, config: Setting) -> list[tuple[Setti
 
 
 def _groups(package: Package, draft: Draft, data: Path, config: Setting) -> list[Group]:
-    subtasks = _subtasks(package, data, config)
+    subtasks = _subtasks(package, draft, data, config)
     totals = whole_shares(FULL_MARKS, [each["score"].number(0) or None for each, _ in subtasks])
     groups = []
     for number, ((setting, cases), total) in enumerate(zip(subtasks, totals, strict=True), 1):

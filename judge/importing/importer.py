@@ -1,11 +1,10 @@
 """`judge import`: recognises a package, and writes its problems completely or not at all."""
 
-import contextlib
 import itertools
 import os
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,7 +13,8 @@ from judge.importing import hydro, lemon, pairs, polygon
 from judge.importing.draft import Choices, Draft, Found
 from judge.importing.kattis import reader as kattis
 from judge.importing.layout import plain_name
-from judge.importing.package import Package, missing
+from judge.importing.naming import naming
+from judge.importing.package import Package, left_behind, missing
 from judge.importing.settings import about, cause_of
 from judge.importing.writer import Writer
 from judge.importing.yaml_text import save_yaml
@@ -41,29 +41,42 @@ class Imported:
     notes: tuple[Message, ...]
 
 
+@dataclass(frozen=True)
+class Outcome:
+    problems: list[Imported]
+    notes: list[Message]  # about the package as a whole
+
+
 def import_package(
     source: Path,
     out: Path,
     languages: Mapping[str, Language],
     choices: Choices | None = None,
     skip: Collection[str] = (),
-) -> list[Imported]:
+) -> Outcome:
     try:
         _check_paths(source, out)
         # On the same disk as `out`, so that the last step is a rename.
         home = next(each for each in (out, *out.absolute().parents) if each.is_dir())
         with tempfile.TemporaryDirectory(prefix=".judge-import-", dir=home) as scratch:
             staging, unpacked = Path(scratch, "out"), Path(scratch, "in", plain_name(source.stem))
-            with _naming(unpacked, source), _naming(staging, out):
-                package, found = _open(source, unpacked, languages, choices or Choices())
+            with naming(unpacked, source), naming(staging, out):
+                package, found, unknown = _open(source, unpacked, languages, choices or Choices())
                 imported = _write_all(package, found, staging, skip)
-                imported = [_with_name(each, unpacked, source) for each in imported]
-            out.mkdir(parents=True, exist_ok=True)
-            for entry in sorted(staging.iterdir(), key=lambda each: each.suffix == ".yaml"):
-                entry.rename(out / entry.name)
-            return imported
+            _publish(staging, out)
+            reason = say("no problem was recognised in it.")
+            return Outcome(imported, [left_behind(package.name(each), reason) for each in unknown])
     except OSError as error:
         raise JudgeError.about_file(error.filename or out, error) from None
+
+
+def _publish(staging: Path, out: Path) -> None:
+    if out.is_dir():  # it may be someone's working folder, so it has to stay
+        for entry in sorted(staging.iterdir(), key=lambda each: each.suffix == ".yaml"):
+            entry.rename(out / entry.name)
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        staging.rename(out)
 
 
 def _check_paths(source: Path, out: Path) -> None:
@@ -83,34 +96,9 @@ def _folder_of(source: Path) -> Path:
     return source if source.is_dir() else source.parent
 
 
-def _renamed(message: Message, actual: Path, shown: Path) -> Message:
-    values = {
-        key: _renamed(value, actual, shown)
-        if isinstance(value, Message)
-        else value.replace(str(actual), str(shown))
-        if isinstance(value, str)
-        else value
-        for key, value in message.values.items()
-    }
-    return Message(message.template, values)
-
-
-def _with_name(imported: Imported, actual: Path, shown: Path) -> Imported:
-    return replace(imported, notes=tuple(_renamed(note, actual, shown) for note in imported.notes))
-
-
-@contextlib.contextmanager
-def _naming(actual: Path, shown: Path) -> Iterator[None]:
-    """A message names the user's file, and not its temporary copy."""
-    try:
-        yield
-    except JudgeError as error:
-        raise JudgeError(_renamed(error.message, actual, shown)) from None
-
-
 def _open(
     source: Path, unpacked: Path, languages: Mapping[str, Language], choices: Choices
-) -> tuple[Package, list[Found]]:
+) -> tuple[Package, list[Found], list[Path]]:
     root = _folder_of(source)
     if _is_archive(source):
         root = unpacked
@@ -118,11 +106,12 @@ def _open(
             source, root, largest=LARGEST_ZIP, most_entries=MOST_ZIP_ENTRIES
         ):
             raise JudgeError(about(f"{source}/{each.name}", each.reason))
-    package = Package(root, languages, choices)
+    package = Package(root, languages, choices, is_disposable=root == unpacked)
     if source.suffix.lower() == ".cdf" and source.is_file():
-        return package, lemon.read_contest(package, source)
-    if found := _search(package, root, _LEVELS_SEARCHED):
-        return package, found
+        return package, lemon.read_contest(package, source), []
+    found, unknown = _search(package, root, _LEVELS_SEARCHED)
+    if found:
+        return package, found, unknown
     cause = say(
         "this is not a package of Kattis, LemonLime, Hydro, Luogu or Polygon, and holds no pairs"
         " such as 1.in and 1.out."
@@ -130,12 +119,17 @@ def _open(
     raise JudgeError(about(source, cause))
 
 
-def _search(package: Package, folder: Path, levels: int) -> list[Found]:
+def _search(package: Package, folder: Path, levels: int) -> tuple[list[Found], list[Path]]:
+    """The problems, and the folders beside them that hold none."""
     for recognise in _READERS:
         if found := recognise(package, folder):
-            return found
-    inside = package.folders(folder) if levels else []
-    return [each for inner in inside for each in _search(package, inner, levels - 1)]
+            return found, []
+    found, unknown = [], []
+    for inner in package.folders(folder) if levels else []:
+        problems, others = _search(package, inner, levels - 1)
+        found += problems
+        unknown += others if problems else [inner]
+    return found, unknown
 
 
 def _write_all(

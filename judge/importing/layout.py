@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import shutil
 from pathlib import Path
 
 from judge.importing.draft import Case, Draft, with_constants
@@ -22,6 +21,7 @@ class Layout:
         self._folder = folder
         self._taken: set[str] = set()
         self._repeats: dict[tuple[str, str], int] = {}
+        self._flattened: dict[str, str] = {}  # a program is built in one folder
         self._made: set[Path] = set()
         self._sources: dict[str, Path] = {}
         self._programs: dict[Path, str] = {}
@@ -66,6 +66,8 @@ class Layout:
         if name.lower() not in self._sources:
             self._sources[name.lower()] = path
             content = self._package.read(path).decode(errors="surrogateescape")
+            for typed, flat in self._flattened.items():
+                content = content.replace(typed, flat)
             self.write(name, with_constants(content, self._draft.constants))
         return name
 
@@ -73,7 +75,7 @@ class Layout:
         self._target(name).write_bytes(content.encode(errors="surrogateescape"))
 
     def copy(self, source: Path, name: str) -> None:
-        shutil.copyfile(source, self._target(name))
+        self._package.transfer(source, self._target(name))
 
     def _target(self, name: str) -> Path:
         target = self._folder / name
@@ -93,13 +95,16 @@ class Layout:
         found: dict[str, Path] = {}
         pending = [path]
         while language and pending:
-            for name in imported_names(language, self._package.read(pending.pop())):
-                beside = (
-                    None if "/" in name or "\\" in name else self._package.find(path.parent, name)
-                )
-                if beside and beside.is_file() and beside != path and name not in found:
-                    found[name] = beside
-                    pending.append(beside)
+            user = pending.pop()
+            for typed in imported_names(language, self._package.read(user)):
+                used = self._package.find(user.parent, typed)
+                if used and used.is_file() and used != path:
+                    name = re.split(r"[/\\]", typed)[-1]
+                    if name != typed:
+                        self._flattened[f'"{typed}"'] = f'"{name}"'
+                    if name not in found:
+                        found[name] = used
+                        pending.append(used)
         return found
 
     def _free(self, folder: str, stem: str, suffix: str) -> str:

@@ -1,6 +1,7 @@
 """LemonLime: a whole contest, as a .cdf file beside data/ and source/."""
 
 import functools
+import re
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -12,7 +13,7 @@ from judge.model.messages import JudgeError, say
 
 _LARGEST_CONTEST = 256 << 20  # it holds every contestant's results too
 _DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
-_OLD_MAGIC = bytes.fromhex("20111127")
+_OLD_FORMAT = re.compile(rb"\x20[\x11-\x29][\x01-\x12][\x01-\x31]")  # it begins with a date
 _TASK_TYPES = ("Traditional", "AnswersOnly", "Interaction", "Communication", "CommunicationExec")
 
 
@@ -29,7 +30,7 @@ def recognise(package: Package, folder: Path) -> list[Found]:
 
 def read_contest(package: Package, path: Path) -> list[Found]:
     content = package.read(path, _LARGEST_CONTEST)
-    if content.startswith(_OLD_MAGIC):
+    if _OLD_FORMAT.match(content):
         cause = say("this is Lemon's old binary format. Open it in LemonLime and save it again.")
         raise JudgeError(about(path, cause))
     contest = json_settings(path, content)

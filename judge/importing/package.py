@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -31,8 +32,16 @@ def left_behind(name: Path | str, reason: Message) -> Message:
 
 
 class Package:
-    def __init__(self, root: Path, languages: Mapping[str, Language], choices: Choices) -> None:
+    def __init__(
+        self,
+        root: Path,
+        languages: Mapping[str, Language],
+        choices: Choices,
+        is_disposable: bool = False,
+    ) -> None:
         self.root = root
+        self._is_disposable = is_disposable  # our own copy, from a zip
+        self._moved: dict[Path, Path] = {}
         self.languages = languages
         self.choices = choices
         self._real_root = root.resolve()
@@ -81,6 +90,13 @@ class Package:
     def text(self, path: Path, largest: int = LARGEST_SOURCE) -> str:
         content = self.read(path, largest)
         return text.decode(content) or content.decode(errors="replace")
+
+    def transfer(self, path: Path, target: Path) -> None:
+        """For data, once all reading is done."""
+        if self._is_disposable and path not in self._moved:
+            self._moved[path] = path.rename(target)
+        else:
+            shutil.copyfile(self._moved.get(path, path), target)
 
     def language(self, path: Path) -> Language | None:
         try:

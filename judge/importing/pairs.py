@@ -18,24 +18,43 @@ _DATA = re.compile(
     r"(?:test_?)?data|tests?|secret|(?:sub|subtask|group)[-_ ]?\d+|(?:测试)?数据", re.IGNORECASE
 )
 _CHECKER = re.compile(r"(?:.*[-_])?(?:check(?:er)?|chk|spj|interactor)", re.IGNORECASE)
+_OTHER_SETTINGS = (
+    "problem.yaml",
+    "problem.conf",
+    "problem.json",
+    "config.yaml",
+    "config.yml",
+    "config.json",
+    "config.ini",
+    "conf.json",
+    "data.yml",
+    "init.yml",
+    "task.yaml",
+)
 _LUOGU_MEMORY_BYTES = 128 << 20
 
 
 def recognise(package: Package, folder: Path) -> list[Found]:
-    if not any(_INPUT.fullmatch(path.name) for path in _files(package, folder)):
+    files = _files(package, folder)
+    if not any(_INPUT.fullmatch(path.name) for path in files):
         return []
-    config = package.settings(folder, "config.yml")
-    is_luogu = bool(config or package.find(folder, "interactive_lib.cpp"))
+    configs = [package.settings(each, "config.yml") for each in _data_folders(package, folder)]
+    config = next(filter(None, configs), configs[0])
+    is_luogu = config or any(path.name == "interactive_lib.cpp" for path in files)
     return [
         Found(folder.name, "Luogu" if is_luogu else "plain", lambda: _read(package, folder, config))
     ]
 
 
-def _files(package: Package, folder: Path) -> Iterator[Path]:
-    yield from package.files(folder)
+def _data_folders(package: Package, folder: Path) -> Iterator[Path]:
+    yield folder
     for inner in package.folders(folder):
         if _DATA.fullmatch(inner.name):
-            yield from _files(package, inner)
+            yield from _data_folders(package, inner)
+
+
+def _files(package: Package, folder: Path) -> list[Path]:
+    return [path for each in _data_folders(package, folder) for path in package.files(each)]
 
 
 def paired(package: Package, files: list[Path]) -> list[Case]:
@@ -63,9 +82,16 @@ def paired(package: Package, files: list[Path]) -> list[Case]:
 
 def _read(package: Package, folder: Path, config: Setting) -> Draft:
     draft = Draft(config.path if config else folder)
-    files = list(_files(package, folder))
+    files = _files(package, folder)
+    for path in files:
+        if path.name.lower() in _OTHER_SETTINGS and path != config.path:
+            cause = say(
+                "these settings are in a format that Luoshu does not read. To import"
+                " the tests alone, move this file away."
+            )
+            raise JudgeError(about(path, cause))
     cases = paired(package, files)
-    for inner in package.folders(folder):
+    for inner in (each for own in _data_folders(package, folder) for each in package.folders(own)):
         if _SAMPLES.fullmatch(inner.name):
             draft.samples += paired(package, package.files(inner))
         elif not _DATA.fullmatch(inner.name):

@@ -80,6 +80,8 @@ class _Reader:
             draft.keys["io"] = {"input": names[0], "output": names[1]}
         self._add_solutions()
         tests = testset.findall("tests/test")
+        if (count := self._value(testset, "test-count")).number(len(tests)) != len(tests):
+            raise count.error(say("this is not the number of tests that are listed."))
         has_points = any(self._value(each, "points").number(0) for each in testset.iter())
         self._add_jury(judging, has_points)
         cases = [self._case(testset, test, number) for number, test in enumerate(tests, 1)]
@@ -113,6 +115,8 @@ class _Reader:
             gives_points = re.search(r"\b(?:quitp|_points)\b", self._package.text(path))
             if gives_points and not has_points:
                 raise refusal(path, "quitp, points=0")
+            if not has_points and re.search(r"\b_pc *\(", self._package.text(path)):
+                return Program(path, {"points": "ignored"})
             scale = "percent" if is_percent else "absolute"
             return Program(path, {"points": scale} if gives_points else {})
 

@@ -76,21 +76,21 @@ def add_statements(package: Package, draft: Draft, texts: Mapping[str, tuple[str
     """`texts` gives, by the package's name for a language, Markdown and its folder of images."""
     chosen = by_locale({language: language for language in texts})
     for locale, language in chosen.items():
-        draft.statement[locale] = _with_images(package, *texts[language])
+        draft.statement[locale] = _with_images(package, *texts[language], f"images/{locale}")
     if others := [language for language in texts if language not in chosen.values()]:
         reason = say("statements are kept only in English and Chinese.")
         draft.notes.append(left_behind(", ".join(others), reason))
 
 
-def _with_images(package: Package, markdown: str, folder: Path) -> Statement:
+def _with_images(package: Package, markdown: str, folder: Path, home: str) -> Statement:
     images: dict[str, Path] = {}
 
     def relink(link: re.Match[str]) -> str:
         for suffix in ("", *_IMAGE_SUFFIXES):
             path = package.find(folder, link[2] + suffix)
             if path and path.suffix.lower() in _IMAGE_SUFFIXES and path.is_file():
-                images[f"images/{path.name}"] = path
-                return f"{link[1]}images/{path.name}"
+                images[f"{home}/{path.name}"] = path
+                return f"{link[1]}{home}/{path.name}"
         return link[0]
 
     return Statement(_IMAGE.sub(relink, markdown), images)

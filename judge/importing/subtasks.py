@@ -62,10 +62,14 @@ def test_keys(draft: Draft, layout: Layout) -> Keys:
     _place(layout, draft.samples, "samples")
     keys: Keys = {}
     if draft.samples:
-        keys["samples"] = list(_entries(layout, draft.samples, outer, outer, None))
+        samples = list(_entries(layout, draft.samples, "sample/", outer, outer, None))
+        if any(group.name == "sample" for group in groups):  # its tests have the usual names
+            numbered = enumerate(draft.samples, 1)
+            samples = [_source(layout, case)[0] | {"name": f"sample {n}"} for n, case in numbered]
+        keys["samples"] = samples
     if is_plain:
         shares = _shares(first, first.points == FULL_MARKS)
-        return keys | {"tests": list(_entries(layout, first.cases, outer, outer, shares))}
+        return keys | {"tests": list(_entries(layout, first.cases, "", outer, outer, shares))}
     return keys | {"subtasks": [_subtask(layout, group, outer) for group in groups]}
 
 
@@ -110,12 +114,17 @@ def _subtask(layout: Layout, group: Group, outer: Limits) -> Keys:
         keys["scoring"] = group.scoring
     if group.requires:
         keys["requires"] = list(dict.fromkeys(group.requires))
-    entries = _entries(layout, group.cases, outer, limits, _shares(group, True))
+    entries = _entries(layout, group.cases, f"{group.name}/", outer, limits, _shares(group, True))
     return keys | _overrides(limits, outer) | {"tests": list(entries)}
 
 
 def _entries(
-    layout: Layout, cases: list[Case], default: Limits, outer: Limits, shares: list[Fraction] | None
+    layout: Layout,
+    cases: list[Case],
+    prefix: str,
+    default: Limits,
+    outer: Limits,
+    shares: list[Fraction] | None,
 ) -> Iterator[Keys]:
     rows: list[tuple[str, Keys, Keys]] = []  # folder, source, settings
     names: set[str] = set()
@@ -125,7 +134,7 @@ def _entries(
             name = next(
                 f"{name} ({n})" for n in itertools.count(index) if f"{name} ({n})" not in names
             )
-            source, folder = source | {"name": name}, ""
+            source, folder = source | {"name": prefix + name}, ""
         names.add(name)
         own = case.time_s or default[0], case.memory_bytes or default[1]
         points: Keys = {"points": shares[index]} if shares else {}

@@ -205,3 +205,14 @@ def test_the_schema_accepts_real_specs_and_rejects_a_typo(starter):
     for spec in (*bundled_problems().values(), starter / "problem.yaml"):
         validator.validate(yaml.safe_load(spec.read_text()))
     assert not any(map(validator.is_valid, [{"tiem": "1s"}, {"time": 1}, {"checker": "token"}]))
+
+
+@pytest.mark.parametrize(("some", "agrees"), [("RE", True), ("[TLE, WA]", True), ("TLE", False)])
+def test_a_verdict_may_be_required_on_some_test(judge, tmp_path, some, agrees):
+    spec = "tests: [{input: 1, answer: 0}, {input: 0, answer: 0}]\n"
+    files = {
+        "problem.yaml": f"{spec}solutions: {{a.py: {{some: {some}}}}}",
+        "a.py": "print(1 // int(input()))",
+    }
+    (solution,) = judge.verify(write(tmp_path, files)).problems[0].solutions
+    assert (not solution.mismatches) == agrees

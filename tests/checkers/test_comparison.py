@@ -196,3 +196,53 @@ def test_float_agrees_with_exact_arithmetic(pairs, piece):
     assert credit == all(
         abs(error) <= 10 * max(1, Fraction(abs(value), 10**7)) for value, error in pairs
     )
+
+
+def _by_definition(rule, data):
+    if rule.rule == "strict":
+        return re.sub(rb"\r?\n?\Z", b"", data, count=1).replace(b"\r\n", b"\n")
+    data = data.lower() if rule.ignore_case else data
+    if rule.spacing == "lines":
+        return [line.split() for line in data.rstrip().split(b"\n")]
+    return data if rule.spacing == "exact" else data.split()
+
+
+_PIECES = st.lists(st.sampled_from([b"a", b"A", b"bb", b" ", b"\t", b"\n", b"\r\n"]), max_size=14)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        Comparison("strict"),
+        Comparison("tokens", ignore_case=True),
+        Comparison("tokens", spacing="lines"),
+        Comparison("tokens", spacing="exact", ignore_case=True),
+    ],
+)
+@settings(max_examples=250)
+@given(_PIECES, _PIECES, st.integers(0, 14), st.integers(0, 2), st.sampled_from([2, 3, 5, 64]))
+def test_case_and_spacing_follow_their_definitions(rule, pieces, others, at, length, chunk):
+    answer = b"".join(pieces)
+    output = b"".join([*pieces[:at], *others[:length], *pieces[at + len(others) % 2 :]])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streams, "CHUNK", chunk)
+        accepted = check(rule, output, answer).credit == 1
+    assert accepted == (_by_definition(rule, output) == _by_definition(rule, answer))
+
+
+@pytest.mark.parametrize(
+    ("absolute", "relative", "output", "answer", "accepted"),
+    [
+        ("0.5", "0", b"1000.5", b"1000", True),
+        ("0.5", "0", b"1000.51", b"1000", False),
+        ("0", "0.01", b"1010", b"1000", True),
+        ("0", "0.01", b"0.0011", b"0.001", False),
+        ("0", "0.01", b"1e-400", b"0", False),
+        ("0.5", "0", b"100000000000000000001.0", b"100000000000000000000.0", False),
+        ("0.1", "0.001", b"1.1 1001", b"1 1000", True),
+        ("0.1", "0.001", b"1.1 1002", b"1 1000", False),
+    ],
+)
+def test_separate_tolerances(absolute, relative, output, answer, accepted):
+    rule = Comparison("float", absolute, relative_tolerance=relative)
+    assert check(rule, output, answer).credit == accepted

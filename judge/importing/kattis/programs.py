@@ -7,6 +7,7 @@ from judge.importing.draft import Draft, Keys, Program
 from judge.importing.kattis.data import Node
 from judge.importing.package import Package, left_behind, refusal
 from judge.importing.settings import Setting, about, cause_of
+from judge.languages.sources import imported_names
 from judge.model.messages import JudgeError, say
 
 _MAIN = re.compile(r"\bmain\s*\(|__main__")
@@ -37,8 +38,15 @@ def main_file(package: Package, program: Path, entry: str = "") -> Path | None:
         for path in sources
         if entry in (path.name, path.stem) or (not entry and path.stem.strip("_").lower() == "main")
     ]
-    starting = (path for path in sources if _MAIN.search(package.text(path)))
-    return next(iter(named or starting), None) or next(iter(sources), None)
+    imported = {
+        name
+        for path in sources
+        if (language := package.language(path))
+        for name in imported_names(language, package.read(path))
+    }
+    roots = [path for path in sources if path.name not in imported]
+    starting = [path for path in roots if _MAIN.search(package.text(path))]
+    return next(iter(named or starting or roots or sources), None)
 
 
 def _jury_file(package: Package, program: Path) -> Path:

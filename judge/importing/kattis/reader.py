@@ -69,7 +69,10 @@ def _read(package: Package, folder: Path) -> Draft:
     if validator is None and kinds & {"custom", "interactive"}:
         raise missing(folder / ("output_validators" if is_legacy else "output_validator"))
     is_graded = is_legacy or scoring.uses_graders(root)
-    has_scores = "scoring" in kinds and ("score" in kinds or bool(validator and not is_graded))
+    may_score = validator and not is_legacy and "score" in package.text(validator).lower()
+    has_scores = "scoring" in kinds and bool(
+        "score" in kinds or may_score or (validator and not is_graded)
+    )
     if "scoring" not in kinds:
         draft.groups = scoring.pass_fail(sample, secret)
     elif is_graded:

@@ -131,6 +131,8 @@ def by_graders(root: Node, sample: Node | None, secret: Node, has_scores: bool) 
     """`has_scores`: the output validator gives each test its score."""
     grader, groups = _Grader.of(root), _graded(secret, has_scores)
     ignores_sample = "ignore_sample" in grader.flags.words()
+    if grader.always_accepts or not (grader.is_strict or ignores_sample):
+        _require_zero_on_failure(secret)
     if sample is None or (ignores_sample and not grader.breaks):
         return groups
     theirs = _Grader.of(sample)
@@ -153,6 +155,16 @@ def by_graders(root: Node, sample: Node | None, secret: Node, has_scores: bool) 
     return _gated(groups, [examples])
 
 
+def _require_zero_on_failure(node: Node) -> None:
+    """The specification drops the score of a group that failed; Kattis's own tools add it in."""
+    grader = _Grader.of(node)
+    if grader.is_strict:
+        if grader.aggregate != "min" and len(node.children) > 1:
+            raise grader.refusal()
+        for child in node.children:
+            _require_zero_on_failure(child)
+
+
 def _is_all_or_nothing(node: Node, has_scores: bool) -> bool:
     return not has_scores and all(_Grader.of(each).is_strict for each in node.walk())
 
@@ -162,6 +174,8 @@ def _graded(node: Node, has_scores: bool) -> list[Group]:
         return [_leaf(node, has_scores)]
     grader = _Grader.of(node)
     parts = [_graded(child, has_scores) for child in node.children]
+    for child in () if grader.is_strict else node.children:
+        _require_zero_on_failure(child)
     if grader.is_strict or grader.aggregate == "min":
         if not all(_is_all_or_nothing(child, has_scores) for child in node.children):
             raise grader.refusal()
