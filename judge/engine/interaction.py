@@ -15,7 +15,7 @@ from judge.engine.protocols import ANSWER, INPUT, OUTPUT
 from judge.engine.workshop import Workshop
 from judge.model.data import EMPTY, Data
 from judge.model.messages import JudgeError, say
-from judge.model.problem import Problem, Protocol
+from judge.model.problem import Problem
 from judge.sandbox.client import Box
 from judge.sandbox.contract import Command, Run
 
@@ -37,11 +37,9 @@ def interact(
     program: Program,
     allowance: Allowance,
     interactor: Program,
-    protocol: Protocol,
 ) -> Iterator[Interaction]:
     spec = problem.interactor
     assert spec
-    assert spec.protocol == protocol
     # The interactor outlasts the solution, so that a deadlock ends at the solution's wall limit.
     theirs = jury_allowance(problem)
     theirs = replace(theirs, time_s=theirs.time_s + allowance.wall_s)

@@ -15,6 +15,11 @@ INPUT, OUTPUT, ANSWER = "input", "output", "answer"
 _SCORE, _MESSAGE = "score", "message"
 _NUMBER = rb"[+-]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?"
 _LONGEST_MESSAGE = 500
+# Only the first counts: what follows it may quote the submission's output.
+_TESTLIB_OUTCOME = re.compile(
+    rb"partially correct \((\d{1,9})\)|wrong answer |wrong output format |FAIL |^ok |^points ",
+    re.MULTILINE,
+)
 
 
 class ProtocolError(Exception):
@@ -101,9 +106,10 @@ def _share(value: Fraction, scale: PointsScale, worth: Fraction) -> Fraction:
 
 def _testlib(reply: Reply, scale: PointsScale) -> tuple[Fraction, bytes]:
     # _pc(N) exits with N, or with 50 + N under TESTSYS, which may look like any other outcome.
-    partial = re.search(rb"^partially correct \((\d{1,9})\)", reply.stderr, re.MULTILINE)
-    if partial and reply.exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
-        return Fraction(int(partial[1]), 100), reply.stderr
+    outcome = _TESTLIB_OUTCOME.search(reply.stderr)
+    partial = outcome and outcome[1]
+    if partial and reply.exit_code in (int(partial) % 256, (int(partial) + 50) % 256):
+        return Fraction(int(partial), 100), reply.stderr
     if reply.exit_code == 7:
         points = re.search(rb"^points (\S+)", reply.stderr, re.MULTILINE)
         return _share(_number(points[1] if points else None), scale, reply.points), reply.stderr

@@ -112,7 +112,7 @@ class Trials:
         problem, program = trial.contestant.problem, trial.contestant.program
         interactor = self._builder.jury(problem, spec.program)
         with interact(
-            self._workshop, problem, trial.case, program, trial.allowance, interactor, spec.protocol
+            self._workshop, problem, trial.case, program, trial.allowance, interactor
         ) as talk:
             run, stderr, outcome = talk.run, talk.stderr, talk.outcome
             # Whichever side went wrong first is the cause; the other only saw it leave.

@@ -73,7 +73,7 @@ class Package:
     def file(self, folder: Path, typed: str) -> Path:
         found = self.find(folder, typed)
         if found is None or not found.is_file():
-            raise missing(folder / typed[:300].replace("\\", "/"))
+            raise missing(folder / typed[:300].replace("\\", "/").lstrip("/"))
         return found
 
     def settings(self, folder: Path, *names: str) -> Setting:

@@ -87,7 +87,8 @@ class _Reader:
         cases = [self._case(testset, test, number) for number, test in enumerate(tests, 1)]
         self._require_answers(testset, cases)
         pairs = list(zip(tests, cases, strict=True))
-        draft.samples = [case for test, case in pairs if test.get("sample") == "true"]
+        if not draft.interactor:  # whose input is never public
+            draft.samples = [case for test, case in pairs if test.get("sample") == "true"]
         draft.groups = self._groups(testset, pairs, has_points)
         self._add_validators(has_groups=any(test.get("group") for test in tests))
         self._add_statements()

@@ -27,6 +27,8 @@ def checked(run, protocol, checker):
         ("testlib", TESTLIB + "sys.stderr.write('partially correct (3) '); exit(3)", "PARTIAL", 3),
         ("testlib", TESTLIB + "sys.stderr.write('partially correct (0) '); exit(0)", "WA", 0),
         ("testlib", "exit('wrong answer found partially correct (1)')", "WA", 0),
+        ("testlib", "exit('wrong answer found:\\npartially correct (1)')", "WA", 0),
+        ("testlib", TESTLIB + "sys.stderr.write('n=3 partially correct (0) ')", "WA", 0),
         (
             "kattis",
             KATTIS + "exit(42 if sys.stdin.read() == open(answer).read() else 43)",

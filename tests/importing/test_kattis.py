@@ -95,14 +95,16 @@ def test_an_output_validator_gets_its_arguments_and_constants_but_gives_no_score
 
 
 def test_an_interactive_problem(imports):
-    imports(
+    problem = imports(
         {
             "problem.yaml": CURRENT + "type: interactive",
+            "data/sample/1.in": "4\n",
             "data/secret/1.in": "4\n",
             "output_validator/v.py": "print(4, flush=True); exit(42 + (input() != '8'))",
         }
     )
     assert (imports.run(DOUBLE).verdict, imports.run(wrong_on(4)).verdict) == ("AC", "WA")
+    assert (problem.samples, len(problem.tests)) == ((), 2)
 
 
 def test_current_scoring_and_expectations(imports):

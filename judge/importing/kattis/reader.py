@@ -79,7 +79,8 @@ def _read(package: Package, folder: Path) -> Draft:
         draft.groups = scoring.by_graders(root, sample, secret, has_scores)
     else:
         draft.groups = scoring.by_aggregation(sample, secret)
-    draft.samples = sample.cases() if sample else []
+    if sample and "interactive" not in kinds:  # an interactor's input is never public
+        draft.samples = sample.cases()
 
     arguments = programs.output_arguments(config, root)
     keys: Keys = {"protocol": "kattis"} | ({} if has_scores else {"points": "ignored"})
