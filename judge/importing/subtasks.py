@@ -134,7 +134,9 @@ def _entries(
             name = next(
                 f"{name} ({n})" for n in itertools.count(index) if f"{name} ({n})" not in names
             )
-            source, folder = source | {"name": prefix + name}, ""
+            folder = ""
+        if not folder:
+            source["name"] = prefix + name
         names.add(name)
         own = case.time_s or default[0], case.memory_bytes or default[1]
         points: Keys = {"points": shares[index]} if shares else {}
@@ -150,12 +152,12 @@ def _entries(
 
 
 def _source(layout: Layout, case: Case) -> tuple[Keys, str, str]:
-    """The keys that give a test's data, the name that follows from them, and its folder."""
+    """The keys that give a test's data, its name, and its folder if it is stored."""
     if isinstance(case.input, Command):
         command = shlex.join([layout.program(case.input.program, "jury"), *case.input.arguments])
         keys: Keys = {"generate": command}
         if case.answer:
             keys["answer_file"] = layout.answer(case.answer, case.name)
-        return keys, command, ""
+        return keys, case.name, ""
     path = PurePath(layout.test(case, ""))
     return {"input_file": str(path)}, path.stem, str(path.parent)

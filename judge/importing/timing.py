@@ -35,8 +35,8 @@ def _derive(engine: Engine, draft: Draft, writer: Writer) -> float:
     for solution in problem.solutions:
         if solution.name in names:
             result = engine.judge(problem, submission_of(solution), Options(skip_dependants=False))
-            verdicts = {test.verdict for test in result.tests}
-            if verdicts & {Verdict.CE, Verdict.JE, Verdict.TLE}:
+            finished = {Verdict.AC, Verdict.PARTIAL, Verdict.WA, *solution.others}
+            if any(test.verdict not in finished for test in result.tests):
                 failure = about(solution.name, result.reason)
                 draft.notes.append(say("Not timed: {reason}", reason=failure))
             else:

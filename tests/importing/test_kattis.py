@@ -159,6 +159,7 @@ def test_a_test_that_groups_share_by_links_is_stored_once(imports):
         ({"problem.yaml": "limits: {memory: lots}"}, "problem.yaml:1: “lots” is not a usable"),
         ({"problem.yaml": "problem_format_version: 2031-01"}, "“2031-01” is not one of"),
         ({"problem.yaml": ""}, "Give it with --time"),
+        ({"problem.yaml": "", "submissions/accepted/a.py": "raw_input()"}, "Give it with --time"),
         ({"include/cpp/driver.cpp": ""}, "“include/”"),
         ({"data/secret/2.yaml": "args: [x]"}, "2.yaml:1: “args”"),
         ({"data/secret/2.files/x": ""}, "“2.files”"),

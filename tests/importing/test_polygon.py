@@ -42,6 +42,7 @@ def test_a_package_without_generated_tests_brings_its_generator(imports):
     problem = imports(package())
     assert (problem.title, problem.time_s, problem.memory_bytes) == ({"en": "两倍"}, 1.5, 128 << 20)
     assert (shape(problem), len(problem.samples)) == ([("tests", 100, "min", 3)], 1)
+    assert [test.name for test in problem.tests] == ["tests/01", "tests/02", "tests/03"]
     assert problem.statement["zh"].read_text() == "求 $2n$。\n\n## 输入格式\n\n**一个**整数。\n"
     assert imports.mismatches() == []
 
