@@ -23,7 +23,7 @@ from benchmarks.harness import JUDGE, table, timed
 from judge import Judge, Submission, Verdict
 from judge.contest.database import Database
 from judge.contest.store import Store
-from judge.model.contest import Outcome, Try
+from judge.model.contest import Outcome, Schedule, Try
 from judge.spec.problems import BUNDLE
 
 PEOPLE, REFRESH_S, SUBMISSIONS_A_SECOND, SECONDS = 300, 5, 2, 60
@@ -89,10 +89,11 @@ def _prepare(folder: Path) -> None:
         result = judge.run(PROBLEMS[0], Submission("a.py", b"print(1)"))
     chance = random.Random(1)
     with contextlib.closing(Database(folder / "set-data")) as database:
-        store = Store(database)
+        store, now = Store(database), time.time()
+        store.set_schedule(Schedule(start=now))
         for _ in range(EARLIER_TRIES):
             person, problem = f"p{chance.randrange(PEOPLE)}", chance.choice(PROBLEMS)
-            attempt = store.add_try(Try(0, person, problem, 0, 0, "a.py", "python"), b"print(1)")
+            attempt = store.add_try(Try(0, person, problem, now, 0, "a.py", "python"), b"print(1)")
             outcome = Outcome(Verdict.WA, {"": Fraction(chance.randrange(100))})
             store.record(attempt.id, outcome, result)
 

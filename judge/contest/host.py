@@ -190,9 +190,11 @@ class Host:
             try:
                 self._do(job)
             except Exception as error:
-                # Judge it afresh, since a full disk may have spoilt this run too.
+                # Judge it afresh, since a full disk may have spoilt this run too. The coach's
+                # page tells of that.
                 if not self._stopping.wait(_RETRY_S):
-                    _log.error("%s", error, exc_info=not isinstance(error, StorageError))
+                    if not isinstance(error, StorageError):
+                        _log.exception("Submission %d", job.submission)
                     self.queue.put(job)
             finally:
                 self.queue.finish(job)

@@ -1,5 +1,7 @@
 """The API for scripts. It shows what the same person's pages show."""
 
+import functools
+
 import flask
 from flask import request
 from flask.typing import ResponseReturnValue
@@ -8,7 +10,7 @@ from judge.contest.ranking import Cell
 from judge.model.language import Submission
 from judge.model.result import as_points
 from judge.report.json import FORMAT, as_mapping
-from judge.web.board import board
+from judge.web.board import Board, board
 from judge.web.context import host, locale, view, visible_try
 
 routes = flask.Blueprint("api", __name__, url_prefix="/api")
@@ -41,8 +43,12 @@ def submission(key: int) -> dict[str, object]:
 
 
 @routes.get("/standings")
-def standings() -> dict[str, object]:
-    shown = board()
+def standings() -> flask.Response:
+    return flask.Response(_standings_json(board()), mimetype="application/json")
+
+
+@functools.lru_cache(maxsize=2)  # the contestants' and the coach's
+def _standings_json(shown: Board) -> bytes:
     letters = shown.contest.letters.values()
     rows = [
         {
@@ -55,7 +61,8 @@ def standings() -> dict[str, object]:
         }
         for row in shown.rows or ()
     ]
-    return {"rows": rows, "frozen": shown.is_frozen, "hidden": shown.rows is None}
+    answer = {"rows": rows, "frozen": shown.is_frozen, "hidden": shown.rows is None}
+    return flask.jsonify(answer).get_data()
 
 
 def _cell(cell: Cell) -> dict[str, object]:

@@ -25,7 +25,7 @@ class Table:
     tag: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Board:
     contest: Contest
     rows: list[Row] | None  # None while the rules withhold them

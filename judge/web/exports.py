@@ -36,10 +36,10 @@ def standings_csv(board: Board, locale: Locale) -> bytes:
         sums = (as_points(row.score), row.penalty)[: len(totals)]
         rows.append([row.rank, row.person.id, row.person.name, *sums, *map(value, row.cells)])
     out = io.StringIO()
-    csv.writer(out).writerows(
-        [
-            ["'" + c if isinstance(c, str) and c.startswith(tuple("=+-@\t\r")) else c for c in r]
-            for r in rows
-        ]
-    )
-    return out.getvalue().encode("utf-8-sig")
+    csv.writer(out).writerows(map(_never_a_formula, row) for row in rows)
+    return out.getvalue().encode("utf-8-sig")  # without the BOM, Excel garbles Chinese
+
+
+def _never_a_formula(value: str | float) -> str | float:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
