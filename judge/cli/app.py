@@ -1,16 +1,17 @@
 """Joins the commands into one program."""
 
 import importlib.util
+import re
 import sys
 
 import typer
+from typer.exceptions import TyperException
 
 from judge.cli.console import Locale, fail, tr, translate_typer
-from judge.model.messages import JudgeError, say
+from judge.model.messages import JudgeError, Message, say
 
 app = typer.Typer(
     help=tr(say("Luoshu: a competition judge and exercise grader.")),
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -41,10 +42,24 @@ def _options(
     pass
 
 
+def _usage_error(error: TyperException) -> Message:
+    """Typer has these in English only."""
+    text = error.format_message()
+    cause: str | Message = text
+    if found := re.match(r"Missing (?:argument|option) '(.+?)'", text):
+        cause = say("{name} is missing.", name=found[1])
+    elif found := re.fullmatch(r"No such option: (\S+)", text):
+        cause = say("there is no option {name}.", name=found[1])
+    command = getattr(getattr(error, "ctx", None), "command_path", "judge")
+    return say("{cause}\nSee `{command} --help`.", cause=cause, command=command)
+
+
 def run_command() -> None:
     translate_typer()
     try:
-        app(prog_name="judge")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="judge", standalone_mode=False))
+    except TyperException as error:
+        fail(_usage_error(error))
     except JudgeError as error:
         fail(error.message)
     except Exception:  # Python's own exit status would be 1, which means "not accepted"

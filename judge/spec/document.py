@@ -3,6 +3,7 @@
 No scalar is converted here: `010`, `no` and `12:30` stay as typed until a schema asks for more.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -133,6 +134,8 @@ def _typing_slip(line: str) -> Message | None:
     indent = line[: len(line) - len(line.lstrip())]
     if indent.strip(" "):
         return say("indent with ordinary spaces, not with tabs or wide spaces.")
+    if re.search(":[\xa0\u3000]", line):
+        return say("write an ordinary space after the colon; this one only looks like it.")
     if "：" in line.partition(":")[0]:
         return say("write an ordinary colon and a space after a key, not the wide colon “：”.")
     return None
