@@ -41,7 +41,7 @@ class Folder:
     def answer_beside(self, input: Path) -> Path | None:
         if input.parent not in self._listings:
             self._listings[input.parent] = {}
-            for path in sorted(input.parent.iterdir()):
+            for path in sorted(input.parent.iterdir(), key=str):
                 self._listings[input.parent].setdefault(path.name.lower(), []).append(path)
         for suffix in _ANSWER_SUFFIXES:
             spellings = self._listings[input.parent].get(input.stem.lower() + suffix, [])
