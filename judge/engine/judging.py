@@ -79,7 +79,7 @@ class Judging:
             self._source = replace(self._source, toolchain=version)
             result = self._judged(tested, build, options, judge_test)
         except JudgeError as error:
-            return self._all(tested, Verdict.JE, error.message)
+            return self.all_alike(tested, Verdict.JE, error.message)
         finally:
             self._builder.discard(build)
         return replace(result, compiler_output=build.log, walls=walls)
@@ -96,7 +96,7 @@ class Judging:
         if build.program is None:
             assert build.failure
             return replace(
-                self._all(tested, Verdict.CE, build.failure),
+                self.all_alike(tested, Verdict.CE, build.failure),
                 notes=tuple(hints.from_compiler(build.log)),
             )
         code = self._source.text
@@ -157,7 +157,10 @@ class Judging:
             start(
                 subtask.tests, next((name for name in subtask.requires if not passed(name)), None)
             )
-        wait(started.values())  # at once: waking for each test would slow the workers down
+        # Waking for each test would slow the workers down. Never waking could miss an interrupt
+        # that came just before the wait.
+        while wait(started.values(), timeout=0.5).not_done:
+            pass
         return (
             [started[test.name].result() for test in tested.samples],
             [started[test.name].result() for test in tested.tests],
@@ -174,7 +177,7 @@ class Judging:
                     self._builder.prove, self._language, "", allowance, self._rules.noi
                 ).result()
 
-    def _all(self, tested: Problem, verdict: Verdict, reason: Message) -> Result:
+    def all_alike(self, tested: Problem, verdict: Verdict, reason: Message) -> Result:
         return summarise(
             tested, self._source, [self._not_run(test, verdict, reason) for test in tested.tests]
         )

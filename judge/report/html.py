@@ -47,7 +47,7 @@ def environment(locale: Locale) -> jinja2.Environment:
 
 def prepare(locale: Locale) -> None:
     """Compile the templates, which takes longer than filling them in."""
-    for name in ("page.html", "parts.html", "result.html", "style.css"):
+    for name in ("page.html", "parts.html", "result.html", "result_body.html", "style.css"):
         environment(locale).get_template(name)
     get_lexer_by_name("cpp")
 

@@ -34,10 +34,14 @@ class Warden:
     def _try(self, wall: Wall) -> str | None:
         """Raise the wall once, and say what stood in the way."""
         try:
+            if os.statvfs(self._temp).f_flag & os.ST_NOEXEC:
+                return f"{self._temp} is mounted noexec: set TMPDIR to another folder"
             if wall == "landlock":
                 landlock.abi_version()
             Cell(Confinement(readable=()), [wall], self._temp).close()
         except OSError as error:
+            if str(error.filename).startswith(self._temp):
+                return f"{error}: set TMPDIR to a folder of your own"
             return str(error)
         return None
 

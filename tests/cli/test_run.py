@@ -135,7 +135,7 @@ def test_a_terminal_shows_progress_and_colour(folder):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_ends_everything_and_tidies_up(folder, ending):
     write(
-        folder, {"problem.yaml": "time: 100s\n" + SUM, "a.py": "while True: pass", "temp/.keep": ""}
+        folder, {"problem.yaml": "time: 10s\n" + SUM, "a.py": "while True: pass", "temp/.keep": ""}
     )
     with subprocess.Popen(
         [sys.executable, "-m", "judge", "run", ".", "a.py"],
