@@ -33,6 +33,12 @@ class Board:
     _tables: dict[Locale, Table] = field(default_factory=dict)
     _drawing: threading.Lock = field(default_factory=threading.Lock)
 
+    @property
+    def has_open_cells(self) -> bool:
+        return any(
+            cell.pending or cell.judge_error for row in self.rows or () for cell in row.cells
+        )
+
     def table(self, locale: Locale) -> Table:
         with self._drawing:
             if locale not in self._tables:
