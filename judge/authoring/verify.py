@@ -1,7 +1,7 @@
 """`judge verify`: every declared solution against its declaration, and the data against itself."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,32 +13,37 @@ from judge.languages.sources import choose_language, submission_of
 from judge.languages.toolchain import MissingToolchainError
 from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import JuryProgram, Problem, Solution, Test
+from judge.model.rules import rules_for
 from judge.model.verdict import Verdict
 from judge.model.verification import ProblemReport, SolutionReport, Verification
 
 _MISMATCHES_LISTED = 5
 
 
-def verify(engine: Engine, problems: Sequence[Problem], skip_missing: bool = False) -> Verification:
-    engine.workshop.walls()
+def verify(
+    engine: Engine,
+    problems: Sequence[Problem],
+    skip_missing: bool = False,
+    check_data: Callable[[Engine, Problem], list[Message]] = data_faults,
+) -> Verification:
+    engine.require_ready()
     # These threads only hand work to the engine's; a few extra keep those from running dry.
-    coordinators = ThreadPoolExecutor(engine.workshop.jobs + 2)
+    coordinators = ThreadPoolExecutor(engine.capacity + 2)
     try:
-        started = [
-            (
-                problem,
-                coordinators.submit(data_faults, engine, problem),
-                [
-                    coordinators.submit(verify_solution, engine, problem, each, skip_missing)
-                    for each in problem.solutions
-                ],
-            )
-            for problem in problems
-        ]
+        work = [(problem, each) for problem in problems for each in problem.solutions]
+        order = engine.schedule(
+            [(problem, submission_of(each), rules_for(problem)) for problem, each in work]
+        )
+        faults = [coordinators.submit(check_data, engine, problem) for problem in problems]
+        started = {
+            index: coordinators.submit(verify_solution, engine, *work[index], skip_missing)
+            for index in order
+        }
+        reports = (started[index].result() for index in range(len(work)))
         return Verification(
             tuple(
-                _report(problem, faults.result(), [each.result() for each in solutions])
-                for problem, faults, solutions in started
+                _report(problem, found.result(), [next(reports) for _ in problem.solutions])
+                for problem, found in zip(problems, faults, strict=True)
             )
         )
     finally:
@@ -50,7 +55,7 @@ def verify_solution(
 ) -> SolutionReport:
     declared = declarations.describe(solution)
     try:
-        engine.builder.toolchain(
+        engine.toolchain_identity(
             choose_language(engine.languages, solution.path.name, solution.language)
         )
     except JudgeError as error:  # judging reports it, unless it is to be skipped

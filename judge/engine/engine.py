@@ -24,7 +24,7 @@ from judge.languages.sources import choose_language, choose_standard, plain_sour
 from judge.model.data import Data
 from judge.model.events import Listener
 from judge.model.language import Language, Submission
-from judge.model.messages import JudgeError, say
+from judge.model.messages import JudgeError, Message, say
 from judge.model.problem import JuryProgram, Problem, Subtask, Test
 from judge.model.result import Result, TestResult
 from judge.model.rules import Rules, rules_for
@@ -72,6 +72,22 @@ class Engine:
         """Also ends any program that is still running."""
         self.workshop.close()
 
+    @property
+    def capacity(self) -> int:
+        """How many submissions it takes to keep the engine busy."""
+        return self.workshop.jobs
+
+    def require_ready(self) -> None:
+        """Raises if nothing could be judged."""
+        self.workshop.walls()
+
+    def toolchain_identity(self, language: Language) -> str:
+        """Changes with whatever would judge this language. Raises if nothing can."""
+        return self.builder.toolchain(language).identity
+
+    def unjudged(self, problem: Problem, submission: Submission, reason: Message) -> Result:
+        return self._judging(problem, submission, None).all_alike(problem, Verdict.JE, reason)
+
     def judge(
         self, problem: Problem, submission: Submission, options: Options | None = None
     ) -> Result:
@@ -112,10 +128,9 @@ class Engine:
 
         def toolchain(name: str, chosen: str | None = None) -> str:
             try:
-                found = self.builder.toolchain(choose_language(self.languages, name, chosen))
+                return self.toolchain_identity(choose_language(self.languages, name, chosen))
             except JudgeError:
                 return "none"
-            return found.identity
 
         def of_problem() -> str:
             programs = [*fingerprint.jury_programs(problem), *filter(None, [problem.answers_from])]
