@@ -1,5 +1,8 @@
 """The Python API: what the commands do, as calls that return values."""
 
+import contextlib
+import logging
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -8,7 +11,7 @@ from judge.engine.judging import Options
 from judge.languages.sources import read_source
 from judge.model.events import Listener
 from judge.model.language import Submission
-from judge.model.messages import JudgeError, Locale
+from judge.model.messages import JudgeError, Locale, Message, say
 from judge.model.problem import Problem
 from judge.model.result import Result, TestResult
 from judge.model.rules import RuleBook, rules_for
@@ -34,6 +37,7 @@ __all__ = [
 ]
 
 _SHOWCASED_TESTS = 40
+_log = logging.getLogger("judge")
 
 
 class Judge:
@@ -46,13 +50,30 @@ class Judge:
         cache: str | Path | None = None,
         languages: str | Path | None = None,
         on_event: Listener | None = None,
+        broker: str | None = None,
+        on_warning: Callable[[Message], None] = _log.warning,
+        patient: bool = False,
     ) -> None:
-        self.engine = Engine(
-            load_languages(Path(languages) if languages else None),
-            jobs=jobs,
-            cache_folder=Path(cache).absolute() if cache else None,
-            listener=on_event,
-        )
+        """With a `broker`, its workers judge. A `patient` judge waits out any outage of theirs."""
+        known = load_languages(Path(languages) if languages else None)
+        folder = Path(cache).absolute() if cache else None
+        self._check_data: Callable[[Engine, Problem], list[Message]] | None = None
+        if broker is None:
+            self.engine = Engine(known, jobs=jobs, cache_folder=folder, listener=on_event)
+            return
+        with needing_worker_extra():
+            from judge.cluster.remote import RemoteEngine
+
+            self.engine = remote = RemoteEngine(
+                known,
+                broker,
+                on_warning,
+                jobs=jobs,
+                cache_folder=folder,
+                listener=on_event,
+                patient=patient,
+            )
+        self._check_data = lambda _, problem: remote.data_faults(problem)
 
     def __enter__(self) -> Self:
         return self
@@ -93,10 +114,25 @@ class Judge:
 
     def verify(self, *problems: str | Path | Problem, skip_missing: bool = False) -> Verification:
         """Check problems and their declared solutions; with none named, all the bundled ones."""
+        from judge.authoring.data_checks import data_faults
         from judge.authoring.verify import verify
 
         loaded = [self.load(each) for each in problems or bundled_problems().values()]
-        return verify(self.engine, loaded, skip_missing)
+        return verify(self.engine, loaded, skip_missing, self._check_data or data_faults)
+
+
+@contextlib.contextmanager
+def needing_worker_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise JudgeError(
+            say(
+                "Judging on several machines needs {name}, which comes with: pip install"
+                " 'luoshu-judge[worker]'",
+                name=error.name or "",
+            )
+        ) from None
 
 
 def to_html(result: Result, locale: Locale = "en") -> str:

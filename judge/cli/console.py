@@ -13,9 +13,10 @@ import typer
 
 from judge.model import messages
 from judge.model.messages import JudgeError, Message, say
-from judge.report.ink import RED, Ink
+from judge.report.ink import RED, YELLOW, Ink
 
 STANDARD_OUTPUT = Path("-")
+FROM_ENVIRONMENT = "env"
 
 # Typer looks these up through gettext; they stand here to get into the catalogue.
 _TYPER_TEXTS = (
@@ -53,6 +54,15 @@ def _check_locale(name: str | None) -> str | None:
     return name
 
 
+def broker_url(given: str | None) -> str | None:
+    """JUDGE_BROKER counts only when it is asked for: it must not make a local run remote."""
+    if given != FROM_ENVIRONMENT:
+        return given
+    if url := os.environ.get("JUDGE_BROKER"):
+        return url
+    raise JudgeError(say("Name the broker with --broker URL, or in the variable JUDGE_BROKER."))
+
+
 Locale = Annotated[
     str | None,
     typer.Option(
@@ -70,6 +80,14 @@ Jobs = Annotated[
         max=256,
         metavar="N",
         help=tr(say("How many programs run at once. By default, one for each physical core.")),
+    ),
+]
+Broker = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        callback=broker_url,
+        help=tr(say("Judge on this broker's workers; `env` takes the URL from JUDGE_BROKER.")),
     ),
 ]
 ProblemName = Annotated[
@@ -125,6 +143,11 @@ def show(lines: Iterable[str], stream: TextIO) -> None:
 def _write(stream: TextIO, content: bytes) -> None:
     with open(stream.fileno(), "wb", closefd=False) as raw:
         raw.write(content)
+
+
+def warn(message: Message) -> None:
+    ink = ink_for(sys.stderr)
+    show([ink(message, YELLOW)], sys.stderr)
 
 
 def fail(message: Message) -> NoReturn:

@@ -42,6 +42,7 @@ def command(
             "--skip-missing", help=tr(say("Skip solutions whose language is not installed."))
         ),
     ] = False,
+    broker: console.Broker = None,
     jobs: console.Jobs = None,
     locale: console.Locale = None,
 ) -> None:
@@ -53,7 +54,10 @@ def command(
     earlier = report.read_baseline(baseline) if baseline else None
     specs = [spec for name in problems or () for spec in find_specs(name)]
     console.refuse_to_overwrite([html, json, junit], specs)
-    with live_progress() as listener, Judge(jobs=jobs, on_event=listener) as judge:
+    with (
+        live_progress() as listener,
+        Judge(jobs=jobs, broker=broker, on_event=listener, on_warning=console.warn) as judge,
+    ):
         verification = judge.verify(*specs, skip_missing=skip_missing)
     if earlier is not None:
         verification = replace(verification, changes=tuple(changes(earlier, verification)))

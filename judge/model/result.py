@@ -81,6 +81,7 @@ class Result:
     compiler_output: str = ""
     own_input: bool = False  # the one test is the user's own, and earns no points
     walls: tuple[str, ...] = ()
+    worker: str = ""  # its name, if it was judged on one
 
     @property
     def passed(self) -> int:

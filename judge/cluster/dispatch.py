@@ -1,0 +1,273 @@
+"""A coordinator's jobs in flight. It keeps each until one answer comes, and replaces lost ones.
+
+The broker holds nothing that cannot be sent again, so it needs no disk and may be restarted.
+"""
+
+import contextlib
+import threading
+import time
+import uuid
+from collections import ChainMap
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import redis
+from kombu.exceptions import KombuError
+
+from judge.cluster import fleet, wire
+from judge.cluster.broker import TASK, Broker, Timing, coordinator_key, mailbox_key, piece_key
+from judge.cluster.fleet import Profile
+from judge.cluster.parcel import Parcel
+from judge.cluster.wire import PIECE, Job, Reply
+from judge.engine.judging import Options
+from judge.model.data import Data
+from judge.model.messages import JudgeError, Message, say
+
+_MOST_LOSSES = 5
+_PIECE_KEPT_S = 30  # long enough for other workers that began the same problem
+_BROKER_ERRORS = (redis.RedisError, KombuError, OSError)
+_STOPPED = say("Judging was stopped.")
+
+
+@dataclass
+class _Flight:
+    job: Job
+    needs: frozenset[str]
+    contents: Mapping[str, Data]
+    answer: Future[Reply] = field(default_factory=Future)
+    queue: str | None = None  # None while it has yet to be sent
+    accounted_at: float = 0.0
+    losses: int = 0
+
+
+class Dispatch:
+    """`patience_s` is how long jobs wait once the broker, or every able worker, is gone."""
+
+    def __init__(
+        self, broker: Broker, timing: Timing, patience_s: float, tell: Callable[[Message], None]
+    ) -> None:
+        self._broker, self._timing, self._patience_s, self._tell = broker, timing, patience_s, tell
+        self._id = uuid.uuid4().hex
+        self._redis = broker.connect(self._id)
+        self.everyone: list[Profile] = []  # at the last count, of whatever edition
+        self._last_seen: dict[frozenset[str], float] = {}  # by what a worker offered
+        try:
+            self._count_workers()
+        except redis.RedisError as error:
+            raise JudgeError(broker.trouble(error)) from None
+        self._celery = broker.celery()
+        self._connection: Any = None
+        self._sending = threading.Lock()
+        self._lock = threading.Lock()
+        self._flights: dict[str, _Flight] = {}
+        self._outage: Message | None = None
+        self._is_stranded = False
+        self._closed = threading.Event()
+        self._uploads = ThreadPoolExecutor(1, "upload")
+        for loop in (self._listen, self._watch):
+            threading.Thread(target=self._keep, args=(loop,), daemon=True).start()
+
+    @property
+    def workers(self) -> list[Profile]:
+        return [each for each in self.everyone if each.edition == fleet.edition()]
+
+    def able(self, needs: frozenset[str]) -> list[Profile]:
+        return [each for each in self.workers if needs <= each.terms]
+
+    def has_seen_able(self, needs: frozenset[str]) -> bool:
+        return any(needs <= terms for terms in self._last_seen)
+
+    def run(
+        self, problem: Parcel, submission: Parcel | None, options: Options, needs: frozenset[str]
+    ) -> Reply:
+        """Blocks until a worker has answered. Any number of threads may call it."""
+        source, own = (submission.root, submission.contents) if submission else (None, {})
+        job = Job(uuid.uuid4().hex, self._id, problem.root, source, options)
+        flight = _Flight(job, needs, ChainMap(own, problem.contents))
+        with self._lock:
+            if self._closed.is_set():
+                raise JudgeError(_STOPPED)
+            self._flights[job.id] = flight
+            flight.accounted_at = time.monotonic()
+        if not self._outage:
+            with contextlib.suppress(*_BROKER_ERRORS):  # the watch sends it later
+                self._send(flight)
+        self._give_up_if_hopeless(flight)
+        return flight.answer.result()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._closed.is_set():
+                return
+            self._closed.set()
+        for id in list(self._flights):
+            self._end(id, JudgeError(_STOPPED))
+        self._uploads.shutdown(wait=False, cancel_futures=True)
+        if not self._outage:
+            with contextlib.suppress(redis.RedisError):
+                self._redis.delete(coordinator_key(self._id))  # workers skip what is still queued
+            with self._sending:
+                self._hang_up()
+
+    def _keep(self, loop: Callable[[], None]) -> None:
+        try:
+            loop()
+        finally:  # without it, no job would ever end
+            self.close()
+
+    def _end(self, id: str, answer: Reply | JudgeError) -> None:
+        """The first answer counts, and any other finds no flight."""
+        with self._lock:
+            flight = self._flights.pop(id, None)
+        if flight and isinstance(answer, Reply):
+            flight.answer.set_result(answer)
+        elif flight and isinstance(answer, JudgeError):
+            flight.answer.set_exception(answer)
+
+    def _send(self, flight: _Flight) -> None:
+        job = flight.job
+        with self._sending:
+            able = self.able(flight.needs)
+            if flight.queue or not able or self._closed.is_set():
+                return
+            self._show_presence()
+            if job.submission:  # it is surely new, so spare the worker the asking
+                for number in job.submission.pieces:
+                    self._upload(flight, job.submission.digest, number)
+            queue = fleet.queue_for(flight.needs, able)
+            self._connection = self._connection or self._celery.connection_for_write(
+                self._broker.celery_url
+            )
+            try:
+                self._celery.send_task(
+                    TASK,
+                    [wire.encode(job).decode()],
+                    task_id=job.id,
+                    queue=queue,
+                    declare=[],
+                    ignore_result=True,
+                    connection=self._connection,
+                    result_cls=_Unwatched,
+                )
+            except _BROKER_ERRORS:
+                self._hang_up()
+                raise
+            flight.accounted_at, flight.queue = time.monotonic(), queue
+
+    def _hang_up(self) -> None:
+        if self._connection:
+            with contextlib.suppress(*_BROKER_ERRORS):
+                self._connection.release()
+        self._connection = None
+
+    def _show_presence(self) -> None:
+        self._redis.set(coordinator_key(self._id), b"", px=self._timing.lease_ms)
+
+    def _upload(self, flight: _Flight, digest: str, number: int) -> None:
+        try:
+            piece = flight.contents[digest].read(number * PIECE, PIECE)
+        except OSError:  # the worker's check of the hash reports it
+            piece = b""
+        self._redis.set(piece_key(digest, number), piece, ex=_PIECE_KEPT_S)
+
+    def _supply(self, flight: _Flight, wanted: tuple[tuple[str, int], ...]) -> None:
+        with contextlib.suppress(redis.RedisError):  # the worker asks again
+            for digest, number in wanted:
+                is_ours = digest in flight.contents
+                if is_ours and not self._redis.expire(piece_key(digest, number), _PIECE_KEPT_S):
+                    self._upload(flight, digest, number)
+
+    def _listen(self) -> None:
+        while not self._closed.is_set():
+            try:
+                popped: Any = self._redis.blpop([mailbox_key(self._id)], timeout=1)
+                reply = popped and wire.decode(Reply, popped[1])
+            except redis.RedisError:  # the watch reports it
+                self._closed.wait(self._timing.beat_s / 4)
+            except ValueError:  # its job counts as lost
+                continue
+            else:
+                if reply and not reply.wanted:
+                    self._end(reply.job, reply)
+                elif reply and (flight := self._flights.get(reply.job)):
+                    with contextlib.suppress(RuntimeError):  # closing
+                        self._uploads.submit(self._supply, flight, reply.wanted)
+
+    def _watch(self) -> None:
+        while not self._closed.wait(self._timing.beat_s / 2):
+            flights = list(self._flights.values())
+            try:
+                self._count_workers()
+                if self._outage:  # running jobs show again with their workers' next beats
+                    for flight in flights:
+                        flight.accounted_at = time.monotonic()
+                self._replace_lost(flights)
+            except _BROKER_ERRORS as error:
+                if not self._outage and not self._closed.is_set():
+                    self._tell(say("{cause} Trying again…", cause=self._broker.trouble(error)))
+                self._outage = self._broker.trouble(error)
+            else:
+                if self._outage:
+                    self._tell(say("The broker is back."))
+                self._outage = None
+            for flight in flights:
+                self._give_up_if_hopeless(flight)
+
+    def _count_workers(self) -> None:
+        self._show_presence()
+        self.everyone = fleet.present(self._redis)
+        now = time.monotonic()
+        self._last_seen = self._last_seen | {each.terms: now for each in self.workers}
+
+    def _replace_lost(self, flights: list[_Flight]) -> None:
+        now, workers = time.monotonic(), self.workers
+        held = {id for worker in workers for id in worker.holding}
+        queued: dict[str, bytes] = {}
+
+        def is_queued(flight: _Flight, queue: str) -> bool:
+            if not any(fleet.listens(each, queue, flight.needs) for each in workers):
+                return False
+            if queue not in queued:
+                messages: Any = self._redis.lrange(queue, 0, -1)
+                queued[queue] = b"".join(messages)
+            return flight.job.id.encode() in queued[queue]
+
+        stranded = False
+        for flight in flights:
+            if flight.job.id in held or (flight.queue and is_queued(flight, flight.queue)):
+                flight.accounted_at = now
+                continue
+            is_overdue = now - flight.accounted_at > self._timing.lost_after_s
+            if not self.able(flight.needs):
+                stranded |= is_overdue
+            elif flight.queue and is_overdue:
+                self._note_loss(flight)
+            if flight.job.id in self._flights:
+                self._send(flight)
+        if stranded and not self._is_stranded:
+            self._tell(say("No worker is left for some jobs. Waiting for one…"))
+        self._is_stranded = stranded
+
+    def _note_loss(self, flight: _Flight) -> None:
+        flight.queue = None
+        flight.losses += 1
+        if flight.losses == _MOST_LOSSES:  # it may be what brings the workers down
+            reason = say("The job was lost {count} times, and was given up.", count=_MOST_LOSSES)
+            self._end(flight.job.id, JudgeError(reason))
+        elif flight.job.id in self._flights:
+            self._tell(say("A job was lost with its worker or the broker, and is sent again."))
+
+    def _give_up_if_hopeless(self, flight: _Flight) -> None:
+        seen = [when for terms, when in self._last_seen.items() if flight.needs <= terms]
+        if time.monotonic() - max(seen, default=0) > self._patience_s:
+            reason = self._outage or say("No worker is left that could judge this.")
+            self._end(flight.job.id, JudgeError(reason))
+
+
+class _Unwatched:
+    """In place of Celery's AsyncResult, which would open a result backend."""
+
+    def __init__(self, id: str) -> None:
+        pass
