@@ -35,6 +35,14 @@ class Refusal:
     reason: Message
 
 
+class BadArchiveError(JudgeError):
+    """The fault is the archive's, and not the disk's."""
+
+    def __init__(self, archive: Path, cause: Message) -> None:
+        super().__init__(say("{place}: {cause}", place=str(archive), cause=cause))
+        self.cause = cause
+
+
 def is_litter(name: str) -> bool:
     """What a file manager leaves beside people's files."""
     return name.startswith("._") or name in ("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini")
@@ -50,10 +58,14 @@ def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> lis
         try:
             opened = zipfile.ZipFile(file)
         except (*_DAMAGE, OSError):
-            raise _about(archive, say("this is not a zip file, or it is damaged.")) from None
+            raise BadArchiveError(
+                archive, say("this is not a zip file, or it is damaged.")
+            ) from None
         entries = opened.infolist()
         if len(entries) > most_entries:
-            raise _about(archive, say("it holds more than {limit} files.", limit=most_entries))
+            raise BadArchiveError(
+                archive, say("it holds more than {limit} files.", limit=most_entries)
+            )
         into.mkdir(parents=True, exist_ok=True)
         refusals = []
         room = largest
@@ -75,10 +87,6 @@ def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> lis
             if reason:
                 refusals.append(Refusal(name, reason))
     return sorted(refusals, key=lambda refusal: refusal.name)
-
-
-def _about(archive: Path, cause: Message) -> JudgeError:
-    return JudgeError(say("{place}: {cause}", place=str(archive), cause=cause))
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:

@@ -26,9 +26,20 @@ _SEPARATORS = ",\t;，"
 ID_HEADINGS = (
     *("学号", "考号", "准考证号", "选手编号", "考生号", "学籍号", "学生学号", "学号工号"),
     *("studentid", "studentnumber", "studentno", "contestantid", "idnumber", "id", "sisuserid"),
-    *("编号", "账号", "帐号", "用户名", "userid", "username", "sisloginid", "login", "identifier"),
+    *(
+        "编号",
+        "账号",
+        "帐号",
+        "用户名",
+        "userid",
+        "username",
+        "sisloginid",
+        "login",
+        "identifier",
+        "标识符",
+    ),
 )
-_HEADINGS = {
+HEADINGS = {
     "id": ID_HEADINGS,
     "name": (
         *("姓名", "学生姓名", "选手姓名", "考生姓名", "全名", "学生", "选手", "队名", "name"),
@@ -84,12 +95,12 @@ def heading(cell: str) -> str:
 
 def read_roster(path: Path) -> tuple[Person, ...]:
     table = read_table(path)
-    header, columns = table.find_header(_HEADINGS) or (-1, _columns_by_position(table))
+    header, columns = table.find_header(HEADINGS) or (-1, _columns_by_position(table))
     if "id" not in columns and not columns.keys() & {"name", "given", "family"}:
         raise SpecError(path, table.rows[header].line, say("there is no column “id” or “学号”."))
     people: dict[str, tuple[int, Person]] = {}
     for row in table.rows[header + 1 :]:
-        person = _person(row, columns)
+        person = person_in(row, columns)
         is_header_again = header >= 0 and row.cells == table.rows[header].cells
         if is_header_again or folded(person.name) in _NOT_PEOPLE or not (person.id or person.name):
             continue
@@ -129,7 +140,7 @@ def _columns_by_position(table: Table) -> dict[str, list[int]]:
     return {"id": [0], "name": [1]}
 
 
-def _person(row: Row, columns: Mapping[str, list[int]]) -> Person:
+def person_in(row: Row, columns: Mapping[str, list[int]]) -> Person:
     def cell(key: str) -> str:
         return row.cell(columns[key][0]) if key in columns else ""
 
@@ -138,11 +149,11 @@ def _person(row: Row, columns: Mapping[str, list[int]]) -> Person:
     name = cell("name") or (family + given if is_chinese else f"{given} {family}".strip())
     if "id" not in columns:
         return Person(name, name, cell("password") or None)
-    first, *others = (_plain_id(row.cell(column)) for column in columns["id"])
+    first, *others = (plain_id(row.cell(column)) for column in columns["id"])
     return Person(first, name, cell("password") or None, tuple(filter(None, others)))
 
 
-def _plain_id(typed: str) -> str:
+def plain_id(typed: str) -> str:
     """People keep leading zeros from Excel by writing '007 or ="007"."""
     typed = unicodedata.normalize("NFKC", typed)
     return re.sub(r"""^="(.*)"$|^'(.*)$""", r"\1\2", typed).strip()

@@ -1,0 +1,1 @@
+"""Grades a class: from the files that were handed in to marks."""

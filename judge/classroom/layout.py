@@ -1,0 +1,238 @@
+"""Works out whose each file is, from the folders and names that it came in."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from judge.classroom.naming import Names, is_zip, without_copy_mark
+from judge.classroom.people import Directory, Label, has_id
+from judge.classroom.uploads import Upload
+
+_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+_?(.*)", re.DOTALL)
+_CANVAS = re.compile(r"([^_]*)(_(?i:late))?_(\d{1,18})_(\d{1,18})_(.+\.\w+)", re.DOTALL)
+_NOBODY = re.compile(
+    r"(?:main|src|source|include|lib|utils?|code|program|solutions?|answers?|std|template|starter"
+    r"|samples?|examples?|tests?|data|docs?|checker|gen|generator|brute|build|debug|release|old"
+    r"|new|final|backup|bak|copy|readme|v|version|untitled|project|problems?|submissions?"
+    r"|标程|模板|样例|示例|题目|题面|数据|测试数据|说明|答案|参考答案|备份|代码|未命名|新建文件夹)"
+    r"[ _-]?\d{0,2}",
+    re.IGNORECASE,
+)
+_SECTION = re.compile(r"班|级|考场|机房|校|中学|class|section|group|room|school", re.IGNORECASE)
+
+Nodes = dict[str, list[Upload]]
+
+
+@dataclass(frozen=True)
+class Work:
+    """A file, as part of one student's work."""
+
+    upload: Upload
+    inner: tuple[str, ...]  # its path there, without what a platform added to its name
+    handed_at: float  # the time of the zip that it came in, or else its own
+    topic: str | None = None  # the problem that the student's own label or its folder names
+    is_named_for_student: bool = False
+    bundle: tuple[float, ...] = ()  # orders the zips that one student handed in
+    attachment: int = 0  # Canvas counts these up
+    copy: int = 0
+    is_flagged_late: bool = False
+    source: str = ""  # the folder, zip or file that carries the label
+
+    @property
+    def name(self) -> str:
+        return self.inner[-1]
+
+
+@dataclass(frozen=True)
+class Sorted:
+    claims: dict[Label, list[Work]]
+    strays: list[Upload]
+
+
+def sort_uploads(uploads: Sequence[Upload], names: Names, directory: Directory) -> Sorted:
+    sorter = _Sorter(names, directory)
+    sorter.sort(uploads, 0, None, ())
+    return sorter.done
+
+
+def _nodes(uploads: Sequence[Upload], depth: int) -> Nodes:
+    nodes = defaultdict(list)
+    for upload in uploads:
+        if len(upload.parts) > depth:
+            nodes[upload.parts[depth]].append(upload)
+    return nodes
+
+
+def _is_file(uploads: Sequence[Upload], depth: int) -> bool:
+    return all(len(each.parts) == depth + 1 and not each.is_folder for each in uploads)
+
+
+def _has_code(uploads: Sequence[Upload]) -> bool:
+    return any(upload.path for upload in uploads)
+
+
+class _Sorter:
+    def __init__(self, names: Names, directory: Directory) -> None:
+        self._names = names
+        self._directory = directory
+        self.done = Sorted(defaultdict(list), [])
+
+    def sort(
+        self, uploads: Sequence[Upload], depth: int, topic: str | None, sections: tuple[str, ...]
+    ) -> None:
+        nodes = _nodes(uploads, depth)
+        stems = {name: self._stem(name, _is_file(each, depth)) for name, each in nodes.items()}
+        present = set(stems.values())
+        peers = sum(
+            _has_code(each) or has_id(name)
+            for name, each in nodes.items()
+            if not _is_file(each, depth) or (_has_code(each) and not self._is_nobody(stems[name]))
+        )
+        for name, members in nodes.items():
+            stem, is_file = stems[name], _is_file(members, depth)
+            if self._from_platform(name, members, depth, topic):
+                continue
+            if not is_file and (problem := self._names.problem(stem)):
+                self.sort(members, depth + 1, problem, sections)
+            elif not is_file and self._holds_students(stem, members, depth, peers == 1):
+                self.sort(members, depth + 1, topic, sections if peers == 1 else (*sections, stem))
+            elif self._is_student(name, stem, members, is_file):
+                plain, copy = without_copy_mark(stem)
+                # Two folders 张三(1) and 张三(2) are more likely two students than two uploads.
+                if not (has_id(plain) or (plain in present and (is_file or is_zip(name)))):
+                    plain, copy = stem, 0
+                self._claim(plain, copy, members, depth, topic, sections)
+            else:
+                self.done.strays.extend(members)
+
+    def _stem(self, name: str, is_file: bool) -> str:
+        if is_file and (source := self._names.source(name)):
+            return source.stem
+        return re.sub(r"(?<=.)(?:\.tar)?\.\w{1,5}$", "", name) if is_file or is_zip(name) else name
+
+    def _is_nobody(self, stem: str) -> bool:
+        return bool(self._names.problem(stem) or _NOBODY.fullmatch(without_copy_mark(stem)[0]))
+
+    def _is_enrolled(self, stem: str) -> bool:
+        return bool(self._directory.find(Label(stem)).people)
+
+    def _is_student(self, name: str, stem: str, members: Sequence[Upload], is_file: bool) -> bool:
+        if "/" in name or name.startswith("."):
+            return False
+        if self._is_enrolled(stem):
+            return True
+        if self._is_nobody(stem) or any(each.parts[-1] == "problem.yaml" for each in members):
+            return False
+        if not is_file or self._names.source(name) or is_zip(name) or members[0].is_blameless:
+            return True
+        return has_id(stem[:5], 5)  # a student who handed in a document
+
+    def _holds_students(
+        self, stem: str, members: Sequence[Upload], depth: int, is_alone: bool
+    ) -> bool:
+        """Whether this is a folder around a class or a section, and not one student's own."""
+        if not is_alone and self._is_enrolled(stem):
+            return False
+        folders, files, identified, has_own = [], 0, set(), False
+        for name, inner, is_file, uploads in self._contents(members, depth + 1):
+            if found := _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name):
+                return is_alone or not has_id(stem, 5) or found.re is _MOODLE
+            if self._is_nobody(inner):
+                has_own |= bool(self._names.problem(inner)) or inner.lower() == "main"
+                continue
+            if has_id(inner, 5 if is_file else 3) or (inner[1:] and self._is_enrolled(inner)):
+                identified.add("".join(re.findall(r"\d{3,}", inner)[:1]) or inner)
+            if is_file:
+                files += 1
+            else:
+                folders.append(uploads)
+        solved = Counter(problem for uploads in folders for problem in self._problems_in(uploads))
+        repeats = max(solved.values(), default=0)
+        if is_alone:
+            if self._is_enrolled(stem):
+                return len(identified) > 1
+            return len(folders) > 1 or (not has_own and bool(folders or identified or files > 1))
+        if has_own:
+            return False
+        if _SECTION.search(stem) and (repeats > 1 or len(identified) > 1):
+            return True
+        if has_id(stem, 5):
+            return False
+        is_crowded = _SECTION.search(stem) and files + len(folders) > 8
+        return len(identified) > 1 or repeats > 2 or bool(is_crowded)
+
+    def _contents(
+        self, members: Sequence[Upload], depth: int
+    ) -> Iterator[tuple[str, str, bool, list[Upload]]]:
+        """What holds code in a folder, looking through those named for a problem or for nobody."""
+        for name, uploads in _nodes(members, depth).items():
+            is_file = _is_file(uploads, depth)
+            stem = self._stem(name, is_file)
+            if not _has_code(uploads) or (is_file and not self._names.source(name)):
+                continue
+            if not is_file and self._is_nobody(stem):
+                yield from self._contents(uploads, depth + 1)
+            else:
+                yield name, stem, is_file, uploads
+
+    def _problems_in(self, uploads: Sequence[Upload]) -> set[str]:
+        stems = (self._stem(upload.parts[-1], True) for upload in uploads if upload.path)
+        return set(filter(None, map(self._names.problem, stems)))
+
+    def _from_platform(
+        self, name: str, members: Sequence[Upload], depth: int, topic: str | None
+    ) -> bool:
+        attachment, is_late = 0, False
+        if found := _MOODLE.fullmatch(name):
+            label, own = Label(found[1], "moodle", found[2]), found[3]
+        elif found := _CANVAS.fullmatch(name):
+            label, own = Label(found[1], "canvas", found[3]), found[5]
+            attachment, is_late = int(found[4]), bool(found[2])
+            if not self._names.problem(self._stem(own, True)):
+                own = re.sub(r"-\d{1,2}(?=\.\w+$)", "", own)  # marks a second upload
+        else:
+            return False
+        for upload in members:
+            work = _work(upload, depth, (own,) if own else (), attachment)
+            self.done.claims[label].append(
+                replace(work, topic=topic, attachment=attachment, is_flagged_late=is_late)
+            )
+        return True
+
+    def _claim(
+        self,
+        stem: str,
+        copy: int,
+        members: Sequence[Upload],
+        depth: int,
+        topic: str | None,
+        sections: tuple[str, ...],
+    ) -> None:
+        mention = self._names.mention(stem)
+        # A problem called `a` or `1` is not cut out of a student called `a-li` or `HL-1`.
+        if mention and mention.rest and self._is_telling(stem, mention.rest):
+            topic, stem = mention
+        label = Label(stem, section="" if has_id(stem, 5) else "/".join(sections))
+        is_file = _is_file(members, depth)
+        for upload in members:
+            work = _work(upload, depth, upload.parts[-1:] if is_file else (), copy)
+            self.done.claims[label].append(
+                replace(work, topic=topic, is_named_for_student=is_file, copy=copy)
+            )
+
+    def _is_telling(self, stem: str, rest: str) -> bool:
+        if self._directory.find(Label(stem)).by_id and not self._is_enrolled(rest):
+            return False
+        return len(stem) - len(rest) > 3 or has_id(rest)
+
+
+def _work(upload: Upload, depth: int, own: tuple[str, ...], number: int) -> Work:
+    inner = (*own, *upload.parts[depth + 1 :]) or upload.parts[-1:]
+    times = [time for time in upload.times[depth:] if time is not None]
+    # Zips keep times to two seconds, and a folder must give the same order as its zip.
+    bundle = (times[0] // 2, number) if len(times) > 1 else ()
+    if bundle and _CANVAS.fullmatch(upload.parts[depth]):
+        bundle = (number,)
+    source = "/".join(upload.parts[: depth + 1])
+    return Work(upload, inner, times[0] if times else 0, bundle=bundle, source=source)

@@ -1,0 +1,106 @@
+"""What a file's name says: its language, its problem, and whether it is a copy."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from judge.languages.sources import choose_language
+from judge.model.language import Language
+from judge.model.problem import Problem
+from judge.model.rules import file_stem
+from judge.spec.roster import folded
+
+HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
+SEPARATORS = " _-+.,，—"
+_WORD = re.compile(r"[a-z]+|\d+|[^\W\d_]", re.IGNORECASE)
+_LONGEST_NAME = 24  # in words
+_COPY = re.compile(r"(?:[ _-]*(?:副本|\bcopy\b))?(?: ?[(（](\d{1,2})[)）])?$", re.IGNORECASE)
+
+
+class SourceName(NamedTuple):
+    stem: str
+    extension: str
+    language: Language
+
+
+class Mention(NamedTuple):
+    problem: str
+    rest: str  # what else the name says
+
+
+def without_copy_mark(stem: str) -> tuple[str, int]:
+    """`magic (2)` is the copy number 2 of `magic`."""
+    found = _COPY.search(stem)
+    assert found
+    if not found.start():
+        return stem, 0
+    return stem[: found.start()], int(found[1] or bool(found[0]))
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+class Names:
+    def __init__(self, problems: Sequence[Problem], languages: Mapping[str, Language]) -> None:
+        self._languages = languages
+        self._extensions = {each for known in languages.values() for each in known.extensions}
+        self._problems: dict[str, str] = {}
+        # A name that two problems share at one level of preference belongs to neither.
+        for spell in (str.casefold, folded):
+            for level in (
+                [(problem.name, problem.name) for problem in problems],
+                [(file_stem(problem), problem.name) for problem in problems],
+                [(title, problem.name) for problem in problems for title in problem.title.values()],
+            ):
+                owners = defaultdict(set)
+                for name, owner in level:
+                    owners[spell(name)].add(owner)
+                for name, claimants in owners.items():
+                    if len(claimants) == 1 and name:
+                        self._problems.setdefault(name, *claimants)
+
+    def source(self, name: str) -> SourceName | None:
+        """Sees through what Windows adds when it hides extensions: .cpp.txt and .cpp.cpp."""
+        stem, dot, extension = re.sub(r"(?i)\.txt$", "", name.strip()).rpartition(".")
+        extension = dot + extension.lower()
+        if not stem or extension not in self._extensions:
+            return None
+        language = choose_language(self._languages, "file" + extension, None)
+        inner, dot, doubled = stem.rpartition(".")
+        is_doubled = inner and dot + doubled.lower() in self._extensions
+        return SourceName(inner if is_doubled else stem, extension, language)
+
+    def is_code(self, name: str) -> bool:
+        return name.lower().endswith(HEADERS) or self.source(name) is not None
+
+    def problem(self, stem: str) -> str | None:
+        """The one that this names, whatever the case, punctuation or copy number."""
+        plain = without_copy_mark(stem)[0]
+        spellings = (stem.casefold(), folded(stem), plain.casefold(), folded(plain))
+        return next(filter(None, map(self._problems.get, spellings)), None)
+
+    def mention(self, stem: str) -> Mention | None:
+        """The one problem that a name such as `2027001_magic_final` speaks of."""
+        if problem := self.problem(stem):
+            return Mention(problem, "")
+        stem = unicodedata.normalize("NFKC", stem)
+        spans = list(self._spans(stem))
+        if not spans:
+            return None
+        start, end, problem = max(spans, key=lambda span: span[1] - span[0])
+        if any(other != problem and (at < start or to > end) for at, to, other in spans):
+            return None
+        rest = stem[:start].rstrip(SEPARATORS) + stem[end:]
+        return Mention(problem, rest.strip(SEPARATORS))
+
+    def _spans(self, stem: str) -> Iterator[tuple[int, int, str]]:
+        words = list(_WORD.finditer(stem))
+        for index, first in enumerate(words):
+            joined = ""
+            for last in words[index : index + _LONGEST_NAME]:
+                joined += last[0].casefold()
+                if problem := self._problems.get(joined):
+                    yield first.start(), last.end(), problem

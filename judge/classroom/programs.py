@@ -1,0 +1,169 @@
+"""Gathers a student's files into programs, and reads a program for the engine.
+
+Only what the main file leads to is built with it, so a leftover draft cannot break the build.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from judge import text
+from judge.classroom.layout import Work
+from judge.classroom.naming import HEADERS, Names
+from judge.classroom.tokens import without_comments
+from judge.languages.sources import plain_source, read_source
+from judge.model.classroom import Handin
+from judge.model.language import Language, Submission
+from judge.model.result import Source
+
+_EXAMINED = 256 << 10
+_C_FAMILY = ("c", "cpp")
+_INCLUDE = r'^([ \t]*#[ \t]*include[ \t]*)["<]([^"<>\n]{1,200})[">]'
+_MAIN = r"\bmain\s*\("
+# By lexer: what makes a file a program; the lines that name other files; what a file offers.
+_STARTS = {
+    "python": r"^(?:(?:if|for|while|try|with)\b|[\w.]+\(|\w.*(?:input\(|stdin))",
+    "javascript": r"\bstdin\b|readFileSync|^[\w.]+\(",
+    "delphi": r"(?i)\A(?!\s*unit\b)",
+}
+_NAMES_FILES = {
+    "python": r"^[ \t]*(?:from|import)[ \t].*",
+    "javascript": r"""["']\./[^"'\n]*""",
+    "delphi": r"(?i)\buses\b[^;]{0,1000}",
+    "rust": r"\bmod\s+\w+\s*;",
+}
+_FUNCTION = r"^[ \t]*(?:[\w:<>,*&]+[ \t*&]+){1,6}+(\w+)(?:::~?\w+)?\s*\([^;{}()]*\)[\w\s]*\{"
+_DEFINES = {
+    "c": _FUNCTION,
+    "cpp": _FUNCTION,
+    "java": r"\b(?:class|interface|enum|record)\s+(\w+)",
+    "go": r"^(?:func|type|var|const)\s+(\w+)",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    main: Work
+    language: Language
+    others: tuple[Work, ...]
+    can_start: bool
+
+
+class _File:
+    def __init__(self, work: Work, language: Language | None) -> None:
+        assert work.upload.path
+        self.work, self.language = work, language
+        self.lexer = language.lexer if language else "c"
+        self.stem = PurePosixPath(work.name).stem.lower()
+        content = read_source(work.upload.path)[:_EXAMINED]
+        code = without_comments(text.decode(content) or "", self.lexer)
+
+        def find(pattern: str | None) -> list[str]:
+            return re.findall(pattern, code, re.MULTILINE) if pattern else []
+
+        self.can_start = bool(language and find(_STARTS.get(self.lexer, _MAIN)))
+        self.words = set(find(r"\w+"))
+        self.defines = set(find(_DEFINES.get(self.lexer))) - {"if", "for", "while", "switch"}
+        self.modules = set(re.findall(r"\w+", " ".join(find(_NAMES_FILES.get(self.lexer))).lower()))
+        included = find(_INCLUDE) if self.lexer in _C_FAMILY else []
+        self.includes = {_base_name(name).lower() for _, name in included}
+
+
+def programs_in(works: Sequence[Work], names: Names) -> list[Program]:
+    """`works` are all code, with the latest last."""
+    languages = [source.language if (source := names.source(w.name)) else None for w in works]
+    if len(works) == 1:
+        return [Program(works[0], language, (), True) for language in filter(None, languages)]
+    bundles = defaultdict(list)
+    for work, language in zip(works, languages, strict=True):
+        bundles[work.source if work.bundle else ""].append(_File(work, language))
+    programs = []
+    for files in bundles.values():
+        parts = {file: _reached(file, files) for file in files if file.language}
+        used = {part for file in parts if file.can_start for part in parts[file]}
+        programs += [
+            Program(file.work, file.language, tuple(each.work for each in others), file.can_start)
+            for file, others in parts.items()
+            if file.language and (file.can_start or file not in used)
+        ]
+    return programs
+
+
+def _reached(main: _File, files: Sequence[_File]) -> list[_File]:
+    def nearness(file: _File) -> int:
+        pairs = zip(file.work.inner[:-1], main.work.inner[:-1], strict=False)
+        shared = next((at for at, (one, other) in enumerate(pairs) if one != other), None)
+        return (
+            99 if file.work.inner[:-1] == main.work.inner[:-1] else 50 if shared is None else shared
+        )
+
+    nearest = {file.work.name.lower(): file for file in sorted(files, key=nearness)}
+    nearest.pop(main.work.name.lower())
+    reached, defined = [main], set(main.defines)
+    for file in reached:  # it grows meanwhile
+        for name, other in list(nearest.items()):
+            if name in file.includes or (
+                other.lexer == main.lexer
+                and other.language
+                and _serves(other, file, defined, is_beside=nearness(other) == 99)
+            ):
+                reached.append(nearest.pop(name))
+                defined |= other.defines
+    return reached[1:]
+
+
+def _serves(other: _File, file: _File, defined: set[str], is_beside: bool) -> bool:
+    if other.stem in file.modules:
+        return is_beside
+    is_library = not other.can_start or other.lexer == "java"
+    if not is_library or (not other.defines.isdisjoint(defined - {"main"}) and other.lexer != "cpp"):
+        return False
+    completes_header = file.work.name.lower().endswith(HEADERS) and other.stem == file.stem
+    return completes_header or (is_beside and not file.words.isdisjoint(other.defines - defined))
+
+
+def _base_name(included: str) -> str:
+    return re.split(r"[/\\]", included)[-1]
+
+
+def submission_of(handin: Handin) -> Submission:
+    files = {name: read_source(path) for name, path in handin.files}
+    if len(files) > 1 and handin.language.lexer in _C_FAMILY:
+        files = _in_one_folder(files, handin.language)
+    (name, content), *extras = files.items()
+    return Submission(name, content, handin.language.id, extras=tuple(extras))
+
+
+def _in_one_folder(files: dict[str, bytes], language: Language) -> dict[str, bytes]:
+    """The engine builds in one folder and compiles each source, so includes are led there."""
+    include = re.compile(_INCLUDE.encode(), re.MULTILINE)
+    main, *others = files
+    by_lower = {name.lower(): name for name in others}
+    renamed = {}
+
+    def lead(found: re.Match[bytes]) -> bytes:
+        name = by_lower.get(_base_name(found[2].decode(errors="replace")).lower())
+        if name is None or found[0].endswith(b">"):
+            return found[0]
+        renamed[name] = name + ".h" if name.lower().endswith(language.extensions) else name
+        return found[1] + f'"{renamed[name]}"'.encode()
+
+    led = {name: include.sub(lead, plain_source(language, each)) for name, each in files.items()}
+    return {main: led[main]} | {renamed.get(name, name): led[name] for name in others}
+
+
+def sources_of(handin: Handin) -> Iterator[Source]:
+    """Each file as it was handed in, fit to show."""
+    language = handin.language
+    for name, path in handin.files:
+        code = plain_source(language, read_source(path)[:_EXAMINED])
+        shown = text.visible(code, keep="\n\t\u3000")
+        yield Source(
+            name=text.visible(name),
+            language=language.id,
+            language_name=language.name,
+            lexer=language.lexer,
+            text=shown,
+        )

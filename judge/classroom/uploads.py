@@ -1,0 +1,176 @@
+"""Lists all that was handed in, opening zips within zips. The originals are only ever read."""
+
+import itertools
+import os
+import re
+import stat
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge import archives, text
+from judge.classroom.folder import STATE
+from judge.classroom.naming import Names, is_zip
+from judge.model.messages import JudgeError, Message, say
+from judge.model.units import MIB
+
+LARGEST_CLASS = 8192 * MIB
+MOST_FILES = 200_000
+_LARGEST_ZIP = 64 * MIB  # or `_RATIO` times its own size
+_RATIO = 20
+_MOST_IN_ZIP = 20_000
+_LARGEST_NEST, _MOST_IN_NEST, _DEEPEST_NEST = 1024 * MIB, 50_000, 3
+_TOOL_FOLDER = re.compile(r"\..*|__pycache__|node_modules|venv|cmake-build-.*|CMakeFiles")
+_OTHER_ARCHIVE = re.compile(r".*\.(?:rar|7z|tar|tgz|gz|bz2|xz)", re.IGNORECASE)
+_OTHER_SIGNATURES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file or an empty folder. A zip counts as a folder."""
+
+    parts: tuple[str, ...]
+    times: tuple[float | None, ...]  # of each part that is a file or a zip
+    path: Path | None = None  # only for code that can be read
+    trouble: Message | None = None
+    is_blameless: bool = False  # the trouble is ours or the host's
+    is_folder: bool = False
+
+    def child(self, name: str, time: float | None = None) -> "Upload":
+        return Upload((*self.parts, name), (*self.times, time))
+
+
+@dataclass
+class _Nest:
+    """What one zip, with all the zips in it, has unpacked so far."""
+
+    size: int = 0
+    files: int = 0
+
+
+def list_uploads(
+    root: Path, scratch: Path, names: Names, leave_out: Collection[Path] = ()
+) -> list[Upload]:
+    walker = _Walker(scratch, names, {os.path.realpath(each) for each in leave_out})
+    top = Upload((), ())
+    if root.is_dir():
+        found = walker.folder(Path(os.path.realpath(root)), top, None, 0)
+    elif names.source(root.name) and root.is_file():
+        found = iter([replace(top.child(root.name, root.stat().st_mtime), path=root)])
+    else:
+        found = walker.unpacked(root, top, LARGEST_CLASS, MOST_FILES, None, 0)
+    uploads = list(itertools.islice(found, MOST_FILES + 1))
+    if len(uploads) > MOST_FILES:
+        cause = say("it holds more than {limit} files.", limit=MOST_FILES)
+        raise JudgeError(say("{place}: {cause}", place=str(root), cause=cause))
+    return [upload for upload in uploads if upload.parts]
+
+
+class _Walker:
+    def __init__(self, scratch: Path, names: Names, leave_out: set[str]) -> None:
+        self._scratch = scratch
+        self._names = names
+        self._leave_out = leave_out
+        self._numbers = itertools.count()
+
+    def folder(self, path: Path, at: Upload, nest: _Nest | None, level: int) -> Iterator[Upload]:
+        try:
+            entries = sorted(
+                (entry for entry in os.scandir(path) if not archives.is_litter(entry.name)),
+                key=lambda entry: entry.name,
+            )
+        except OSError as error:
+            if not at.parts:
+                raise JudgeError.about_file(path, error) from None
+            yield replace(_unreadable(at, error), is_folder=True)
+            return
+        if not entries:
+            yield replace(at, is_folder=True)
+        for entry, name in zip(entries, _decoded([entry.name for entry in entries]), strict=True):
+            status = entry.stat(follow_symlinks=False)
+            inner = Path(entry.path)
+            if entry.path in self._leave_out:
+                continue
+            if stat.S_ISREG(status.st_mode):
+                file = at.child(name, status.st_mtime)
+                yield from self._file(inner, file, status.st_size, nest, level)
+            elif not stat.S_ISDIR(status.st_mode):
+                yield replace(at.child(name), trouble=say("it is a link, not a file."))
+            elif _TOOL_FOLDER.fullmatch(name) or (level == 0 and os.path.isdir(inner / STATE)):
+                yield replace(at.child(name), trouble=say("a tool made this folder."))
+            elif len(at.parts) > 2 * archives.DEEPEST:
+                too_deep = say("this is nested more than {limit} deep.", limit=len(at.parts))
+                yield replace(at.child(name), trouble=too_deep)
+            else:
+                yield from self.folder(inner, at.child(name), nest, level)
+
+    def _file(
+        self, path: Path, at: Upload, size: int, nest: _Nest | None, level: int
+    ) -> Iterator[Upload]:
+        name = at.parts[-1]
+        if nest:
+            nest.size += size
+            nest.files += 1
+        is_code = self._names.is_code(name)
+        try:
+            if is_code or is_zip(name):
+                with path.open("rb") as file:
+                    signature = file.read(4)
+        except OSError as error:
+            yield _unreadable(at, error)
+            return
+        if is_code:
+            yield replace(at, path=path)
+            return
+        if is_zip(name) and not signature.startswith(_OTHER_SIGNATURES):
+            yield from self._inner_zip(path, at, size, nest or _Nest(), level + 1)
+        elif is_zip(name) or _OTHER_ARCHIVE.fullmatch(name):
+            reason = say("only zip archives can be opened. Put its contents in its place.")
+            yield replace(at, trouble=reason, is_blameless=True)
+        else:
+            yield at
+        if path.is_relative_to(self._scratch):  # our own copy, of which only the name matters
+            path.unlink()
+
+    def _inner_zip(
+        self, path: Path, at: Upload, size: int, nest: _Nest, level: int
+    ) -> Iterator[Upload]:
+        if level > _DEEPEST_NEST or nest.size > _LARGEST_NEST or nest.files > _MOST_IN_NEST:
+            reason = say("there are too many zips within zips. Put its contents in its place.")
+            yield replace(at, trouble=reason, is_blameless=True)
+            return
+        nest.files += 1
+        largest = min(max(_LARGEST_ZIP, _RATIO * size), _LARGEST_NEST)
+        try:
+            yield from self.unpacked(path, at, largest, _MOST_IN_ZIP, nest, level)
+        except archives.BadArchiveError as error:
+            yield replace(at, trouble=error.cause)
+
+    def unpacked(
+        self, archive: Path, at: Upload, largest: int, most: int, nest: _Nest | None, level: int
+    ) -> Iterator[Upload]:
+        into = self._scratch / str(next(self._numbers))
+        for refusal in archives.unpack(archive, into, largest=largest, most_entries=most):
+            parts = [part for part in refusal.name.split("/") if part not in ("", ".")]
+            # One that points elsewhere is kept whole, so that it makes up no student.
+            escapes = ".." in parts or refusal.name.startswith("/") or ":" in parts[0]
+            parts = [refusal.name] if escapes else parts[: archives.DEEPEST]
+            yield Upload(
+                (*at.parts, *parts), (*at.times, *[None] * len(parts)), trouble=refusal.reason
+            )
+        yield from self.folder(into, at, nest, level)
+
+
+def _unreadable(at: Upload, error: OSError) -> Upload:
+    return replace(
+        at, trouble=JudgeError.about_file(at.parts[-1], error).message, is_blameless=True
+    )
+
+
+def _decoded(names: list[str]) -> list[str]:
+    """`unzip` leaves GBK names as bytes. Some of those are valid UTF-8, so a folder goes as one."""
+    if not any(re.search("[\udc80-\udcff]", name) for name in names):
+        return names
+    raw = list(map(os.fsencode, names))
+    together = text.encoding_of(b"\n".join(raw))
+    return [each.decode(together or text.encoding_of(each) or "utf-8", "replace") for each in raw]

@@ -1,0 +1,91 @@
+"""judge grade"""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from judge.cli import console
+from judge.cli.console import tr
+from judge.model.messages import Message, say
+
+HELP = say("Grade a whole class.")
+
+
+def _option(metavar: str, help: Message) -> Any:
+    return typer.Option(metavar=metavar, help=tr(help))
+
+
+def command(
+    work: Annotated[
+        str, typer.Argument(metavar="WORK", help=tr(say("A problem, or a problem-set file.")))
+    ],
+    submissions: Annotated[
+        Path,
+        typer.Argument(
+            metavar="SUBMISSIONS", help=tr(say("The folder or zip that the class handed in."))
+        ),
+    ],
+    out: Annotated[Path, _option("DIR", say("The folder for the marks and pages."))],
+    roster: Annotated[Path | None, _option("FILE", say("The class list, as CSV or xlsx."))] = None,
+    rules: console.Rules = None,
+    feedback: Annotated[
+        Literal["full", "first-failure", "verdicts"] | None,
+        _option("full|first-failure|verdicts", say("Which test data students see.")),
+    ] = None,
+    due: Annotated[str | None, _option("TIME", say("Work after this is late."))] = None,
+    late_penalty: Annotated[
+        str | None, _option("PERCENT", say("Such as 20%, or 10% per day."))
+    ] = None,
+    starter: Annotated[
+        list[Path] | None, _option("PATH", say("Code that everyone was given."))
+    ] = None,
+    sheet: Annotated[
+        Path | None, _option("FILE", say("A Canvas or Moodle sheet to fill in, as upload.csv."))
+    ] = None,
+    column: Annotated[str | None, _option("NAME", say("The sheet's column to fill in."))] = None,
+    rejudge: Annotated[
+        bool, typer.Option("--rejudge", help=tr(say("Judge unchanged programs again too.")))
+    ] = False,
+    jobs: console.Jobs = None,
+    locale: console.Locale = None,
+) -> None:
+    from judge.api import Judge
+    from judge.classroom.assignment import Overrides, read_assignment
+    from judge.classroom.sheet import read_sheet
+    from judge.report.classroom.publishing import grade_into
+    from judge.report.classroom.terminal import report_lines
+
+    given = Overrides(rules, feedback, roster, due, late_penalty, starter or ())
+    with Judge(jobs=jobs) as judge, _progress_bar() as progress:
+        assignment = read_assignment(work, judge.engine.languages, given)
+        report = grade_into(
+            out,
+            judge.engine,
+            assignment,
+            submissions,
+            console.locale(),
+            sheet=read_sheet(sheet, assignment, column) if sheet else None,
+            afresh=rejudge,
+            progress=progress,
+        )
+    console.show(report_lines(assignment, report, out, console.ink_for(sys.stdout)), sys.stdout)
+    marks = (mark for each in report.students for mark in each.marks)
+    raise typer.Exit(2 if any(mark.points is None for mark in marks) else 0)
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

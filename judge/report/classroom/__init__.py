@@ -1,0 +1,1 @@
+"""What `judge grade` writes: pages, sheets and JSON."""

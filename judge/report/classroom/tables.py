@@ -1,0 +1,93 @@
+"""Marks as CSV and xlsx. People's text stays text, whatever it begins with."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from judge.model.classroom import Assignment, Graded, Mark
+from judge.model.messages import Locale, Message, say
+from judge.model.result import as_points, points_text
+from judge.report.ink import width_of
+
+Value = str | int | float
+
+
+def shown(points: Fraction | None) -> str | Message:
+    return say("not graded") if points is None else points_text(as_points(points))
+
+
+def defused(text: str) -> str:
+    return "'" + text if re.match(r"\s*[=+\-@]", text) else text
+
+
+def csv_bytes(rows: Iterable[Sequence[Value]], separator: str = ",", defuse: bool = True) -> bytes:
+    """With the byte order mark by which Excel knows UTF-8."""
+    sheet = io.StringIO()
+    csv.writer(sheet, delimiter=separator).writerows(
+        [defused(cell) if defuse and isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+    return sheet.getvalue().encode("utf-8-sig", "replace")
+
+
+def xlsx_bytes(rows: Sequence[Sequence[Value]]) -> bytes:
+    import openpyxl
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    for line, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(line, column, value)
+            if isinstance(value, str):
+                cell.data_type = "s"
+            if column == 1:
+                cell.number_format = "@"
+            if line == 1:
+                cell.font = Font(bold=True)
+    for column, values in enumerate(zip(*rows, strict=True), 1):
+        widest = max(width_of(str(value)) for value in values)
+        sheet.column_dimensions[get_column_letter(column)].width = min(widest + 3, 60)
+    sheet.freeze_panes = "C2"
+    sheet.auto_filter.ref = sheet.dimensions
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def remarks(mark: Mark) -> Iterator[Message]:
+    if mark.would_score is not None:
+        yield say("would have scored {points}", points=shown(mark.would_score))
+    if mark.penalty:
+        yield say("late: {points} taken off", points=shown(mark.penalty))
+    elif mark.days_late:
+        yield say("late")
+    if mark.adjustments:
+        yield say("adjusted: {reason}", reason="; ".join(each.reason for each in mark.adjustments))
+
+
+def grade_rows(
+    assignment: Assignment, students: Sequence[Graded], locale: Locale
+) -> list[list[Value]]:
+    def number(points: Fraction | None) -> Value:
+        return say("not graded").render(locale) if points is None else as_points(round(points, 2))
+
+    problems = [entry.problem.name for entry in assignment.entries]
+    verdicts = [say("{name} verdict", name=name) for name in problems]
+    headings = [say("id"), say("name"), *problems, say("total"), *verdicts, say("remarks")]
+    rows: list[list[Value]] = [[h if isinstance(h, str) else h.render(locale) for h in headings]]
+    for each in students:
+        notes = [f"{m.problem}: {note.render(locale)}" for m in each.marks for note in remarks(m)]
+        notes += [
+            say("adjusted: {reason}", reason=a.reason).render(locale) for a in each.adjustments
+        ]
+        points = [number(mark.points) for mark in each.marks]
+        codes = [mark.verdict.value for mark in each.marks]
+        student = each.student
+        rows.append(
+            [student.id, student.name, *points, number(each.total), *codes, "; ".join(notes)]
+        )
+    return rows
