@@ -79,8 +79,10 @@ def _with_names(code: str, files: NamedFiles) -> str:
         if found["name"].startswith("/dev/"):
             return found[0]
         writes = _WRITES.search(found["rest"]) or _WRITER.search(found["call"])
-        writes = writes or (found["name"].lower().endswith(".out") and "stdin" not in found["rest"])
-        return found["call"] + (files.output if writes else files.input)
+        is_output = writes or (
+            found["name"].lower().endswith(".out") and "stdin" not in found["rest"]
+        )
+        return found["call"] + (files.output if is_output else files.input)
 
     return _OPENING.sub(correct, code)
 

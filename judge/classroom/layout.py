@@ -231,7 +231,7 @@ def _work(upload: Upload, depth: int, own: tuple[str, ...], number: int) -> Work
     inner = (*own, *upload.parts[depth + 1 :]) or upload.parts[-1:]
     times = [time for time in upload.times[depth:] if time is not None]
     # Zips keep times to two seconds, and a folder must give the same order as its zip.
-    bundle = (times[0] // 2, number) if len(times) > 1 else ()
+    bundle: tuple[float, ...] = (times[0] // 2, number) if len(times) > 1 else ()
     if bundle and _CANVAS.fullmatch(upload.parts[depth]):
         bundle = (number,)
     source = "/".join(upload.parts[: depth + 1])

@@ -53,7 +53,7 @@ class Placer:
         parts = {work for program in programs if program.can_start for work in program.others}
         bids = sorted(
             ((problem, fit, each) for each in programs for problem, fit in self._fits(each)),
-            key=lambda bid: self._rank(*bid, is_part=bid[2].main in parts),
+            key=lambda bid: self._rank(bid[0], bid[1], bid[2], is_part=bid[2].main in parts),
             reverse=True,
         )
         winners: dict[str, tuple[_Fit, Program]] = {}
@@ -102,7 +102,10 @@ class Placer:
             if problem := names.problem(self._stem(work)):
                 yield problem, _Fit.PART_NAMED
         if len(self._entries) == 1:
-            yield *self._entries, _Fit.NAMED if main.is_named_for_student else _Fit.ONLY_PROBLEM
+            yield (
+                next(iter(self._entries)),
+                _Fit.NAMED if main.is_named_for_student else _Fit.ONLY_PROBLEM,
+            )
 
     def _recency(self, work: Work) -> tuple[float, ...]:
         modified = work.upload.times[-1] or 0

@@ -67,7 +67,7 @@ class _File:
         self.words = set(find(r"\w+"))
         self.defines = set(find(_DEFINES.get(self.lexer))) - {"if", "for", "while", "switch"}
         self.modules = set(re.findall(r"\w+", " ".join(find(_NAMES_FILES.get(self.lexer))).lower()))
-        included = find(_INCLUDE) if self.lexer in _C_FAMILY else []
+        included = re.findall(_INCLUDE, code, re.M) if self.lexer in _C_FAMILY else []
         self.includes = {_base_name(name).lower() for _, name in included}
 
 
@@ -118,7 +118,9 @@ def _serves(other: _File, file: _File, defined: set[str], is_beside: bool) -> bo
     if other.stem in file.modules:
         return is_beside
     is_library = not other.can_start or other.lexer == "java"
-    if not is_library or (not other.defines.isdisjoint(defined - {"main"}) and other.lexer != "cpp"):
+    if not is_library or (
+        not other.defines.isdisjoint(defined - {"main"}) and other.lexer != "cpp"
+    ):
         return False
     completes_header = file.work.name.lower().endswith(HEADERS) and other.stem == file.stem
     return completes_header or (is_beside and not file.words.isdisjoint(other.defines - defined))

@@ -88,7 +88,7 @@ def _moodle_maximum(header: Row, rows: Sequence[Row]) -> int | None:
         return None
     for at in reversed(range(3, len(header.cells))):
         values = {row.cell(at) for row in rows}
-        if len(values) == 1 and re.fullmatch(r"\d{1,9}[.,]\d{1,6}", *values):
+        if len(values) == 1 and re.fullmatch(r"\d{1,9}[.,]\d{1,6}", rows[0].cell(at)):
             return at
     return None
 

@@ -77,6 +77,7 @@ def grade_rows(
 
     problems = [entry.problem.name for entry in assignment.entries]
     verdicts = [say("{name} verdict", name=name) for name in problems]
+    headings: list[str | Message]
     headings = [say("id"), say("name"), *problems, say("total"), *verdicts, say("remarks")]
     rows: list[list[Value]] = [[h if isinstance(h, str) else h.render(locale) for h in headings]]
     for each in students:

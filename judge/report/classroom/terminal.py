@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.model.classroom import Assignment
-from judge.model.messages import say
+from judge.model.messages import Message, say
 from judge.model.verdict import Verdict
 from judge.report.classroom.publishing import Report
 from judge.report.classroom.tables import remarks, shown
@@ -15,7 +15,8 @@ _ROWS, _NOTICES = 60, 20
 
 def report_lines(assignment: Assignment, report: Report, out: Path, ink: Ink) -> Iterator[str]:
     problems = (entry.problem.name for entry in assignment.entries)
-    rows = [[Cell(each, BOLD) for each in (say("id"), say("name"), *problems, say("total"), "")]]
+    headings: list[str | Message] = [say("id"), say("name"), *problems, say("total"), ""]
+    rows = [[Cell(each, BOLD) for each in headings]]
     for each in report.students[:_ROWS]:
         marks = (
             Cell(f"{ink(shown(m.points))} {m.verdict}", style_of(m.verdict)) for m in each.marks
