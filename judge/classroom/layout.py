@@ -24,7 +24,7 @@ _SECTION = re.compile(r"班|级|考场|机房|校|中学|class|section|group|roo
 Nodes = dict[str, list[Upload]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Work:
     """A file, as part of one student's work."""
 

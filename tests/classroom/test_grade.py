@@ -102,8 +102,14 @@ def test_bad_work_harms_nobody_else_and_a_judge_error_is_no_zero(tmp_path):
     students = json.loads((tmp_path / "out/results.json").read_text())["students"]
     found = {s["id"]: f"{s['problems']['sum']['verdict']} {s['total']}" for s in students}
     assert found == {
-        **{"good": "AC 100", "loop": "TLE 0", "hog": "MLE 0", "flood": "OLE 0"},
-        **{"binary": "CE 0", "empty": "CE 0", "corrupt": "MISSING 0", "other": "JE None"},
+        "good": "AC 100",
+        "loop": "TLE 0",
+        "hog": "MLE 0",
+        "flood": "OLE 0",
+        "binary": "CE 0",
+        "empty": "CE 0",
+        "corrupt": "MISSING 0",
+        "other": "JE None",
     }
     assert "not graded,not graded,JE" in (tmp_path / "out/grades.csv").read_text()
 
