@@ -158,9 +158,9 @@ class Judging:
                 subtask.tests, next((name for name in subtask.requires if not passed(name)), None)
             )
         # Waking for each test would slow the workers down. Never waking could miss an interrupt
-        # that came just before the wait.
-        while wait(started.values(), timeout=0.5).not_done:
-            pass
+        # that came just before the wait, or the engine's closing, of which `wait` is not told.
+        while pending := [each for each in started.values() if not each.done()]:
+            wait(pending, timeout=0.5)
         return (
             [started[test.name].result() for test in tested.samples],
             [started[test.name].result() for test in tested.tests],

@@ -1,10 +1,13 @@
 import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import MAGIC, SUM, SUM_C, SUM_PY, notes, verdicts, write
 
-from judge import Judge
-from judge.model.events import Compiling, Generating
+from judge import Judge, to_html, to_json
+from judge.model.events import Compiling, Generating, TestsStarted
 
 FILES = "io: {input: sum.in, output: sum.out}\n" + SUM
 EITHER = "io: {input: sum.in, output: sum.out, stdio: true}\n" + SUM
@@ -121,8 +124,6 @@ def test_dependants_of_a_failed_subtask_are_skipped(run):
     ("feedback", "shown"), [("full", 2), ("first-failure", 1), ("verdicts", 0)]
 )
 def test_feedback_withholds_data_even_from_a_program_that_echoes_it(run, feedback, shown):
-    from judge import to_html, to_json
-
     spec = "tests: [{input: secret-a, answer: hidden-a}, {input: secret-b, answer: hidden-b}]"
     result = run(spec, "a.py", "text = input(); print(text); raise Exception(text)").for_student(
         feedback
@@ -151,10 +152,24 @@ def test_the_cache_saves_work_and_can_be_deleted_at_any_moment(tmp_path):
 
 
 def test_threads_can_share_a_judge(judge):
-    from concurrent.futures import ThreadPoolExecutor
-
     problem = judge.load("noip2015-magic")
     sources = [MAGIC / name for name in ("siamese.c", "wrong_at_1.c", "transposed.c")] * 4
     with ThreadPoolExecutor(6) as threads:
         scores = list(threads.map(lambda source: judge.run(problem, source).score, sources))
     assert scores == [100, 95, 5] * 4
+
+
+def test_closing_frees_a_thread_that_is_judging(tmp_path):
+    write(
+        tmp_path,
+        {"problem.yaml": "tests:\n" + "- {input: 1, answer: 1}\n" * 9, "a.py": "while 1: 0"},
+    )
+    running = threading.Event()
+    with ThreadPoolExecutor(1) as beside:
+        with Judge(
+            jobs=1, on_event=lambda event: isinstance(event, TestsStarted) and running.set()
+        ) as judge:
+            outcome = beside.submit(judge.run, tmp_path, tmp_path / "a.py")
+            running.wait()
+            time.sleep(0.2)
+        assert outcome.exception(timeout=20)
