@@ -11,6 +11,7 @@ demo: $(VENV)/.with-judge
 	$(BIN)/judge run noip2015-magic $(MAGIC)/siamese.c --html build/demo/right.html
 	$(BIN)/judge run noip2015-magic $(MAGIC)/wrong_at_1.c --html build/demo/report.html; test $$? = 1
 	$(BIN)/judge run latin-magic reference/latin-magic/textbook_cyclic.py --html build/demo/diagonal.html; test $$? = 1
+	$(BIN)/judge grade examples/class/set.yaml examples/class/submissions --out build/demo/class
 	@echo; echo "Open the reports in build/demo/ in a browser."
 
 test: $(VENV)/.with-test
@@ -22,7 +23,7 @@ lint: $(VENV)/.with-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.with-judge
+bench: $(VENV)/.with-test
 	$(BIN)/python -m benchmarks
 
 messages: $(VENV)/.with-test $(CATALOGUES)

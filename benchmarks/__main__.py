@@ -7,7 +7,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("one_more_test", "large_outputs")
+NAMES = (
+    "against_peers",
+    "one_more_test",
+    "other_classes",
+    "fair_time",
+    "large_outputs",
+    "scaling",
+    "classroom",
+    "contest",
+    "importing",
+    "cluster",
+)
 
 system, python = os.uname(), platform.python_version()
 print(f"{os.cpu_count()} cores, {system.machine}, Linux {system.release}, Python {python}")
