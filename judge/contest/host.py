@@ -56,7 +56,7 @@ class Host:
         self._enqueue_rejudge()
 
     def start_judging(self) -> None:
-        for _ in range(self.engine.workshop.jobs):
+        for _ in range(self.engine.capacity):
             threading.Thread(target=self._work, name="contest", daemon=True).start()
 
     def prepare(self) -> None:
@@ -64,7 +64,7 @@ class Host:
         self.engine.warm_up((each.problem, each.rules) for each in self.contest.entries.values())
         for language in self.engine.languages.values():
             try:
-                self.engine.builder.toolchain(language)
+                self.engine.toolchain_identity(language)
             except JudgeError:
                 self._uninstalled.add(language.id)
 

@@ -1,11 +1,9 @@
 """The standings as files to keep."""
 
-import csv
-import io
-
 from judge.contest.ranking import Cell
 from judge.model.messages import Locale, say
 from judge.model.result import as_points
+from judge.report.classroom.tables import csv_bytes
 from judge.web.board import Board
 from judge.web.context import templates
 
@@ -35,11 +33,4 @@ def standings_csv(board: Board, locale: Locale) -> bytes:
     for row in board.rows or ():
         sums = (as_points(row.score), row.penalty)[: len(totals)]
         rows.append([row.rank, row.person.id, row.person.name, *sums, *map(value, row.cells)])
-    out = io.StringIO()
-    csv.writer(out).writerows(map(_never_a_formula, row) for row in rows)
-    return out.getvalue().encode("utf-8-sig")  # without the BOM, Excel garbles Chinese
-
-
-def _never_a_formula(value: str | float) -> str | float:
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    return csv_bytes(rows)

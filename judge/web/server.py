@@ -42,7 +42,7 @@ def serve(
     for entry in contest.entries.values():
         for each in LOCALES:
             statement_of(entry.problem, each)  # a bad one is found now, and not at the start
-    engine.workshop.walls()
+    engine.require_ready()
     folder = data or default_data_folder(contest)
     with (
         _listen(interface, port) as listener,

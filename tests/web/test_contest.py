@@ -2,11 +2,12 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 
 import pytest
-from support import write
+from support import command, write
 from web.room import BROKEN, HIGH, LOW, PROBLEMS, RIGHT, WRONG, Room
 
 
@@ -187,3 +188,15 @@ def test_exports(open_room, scoring, counted):
         ["'=1+1", "1" if scoring == "icpc" else "100"]
     ]
     assert b"&lt;script&gt;Bob" in export("standings.html")
+
+
+def test_grade_reads_the_exported_sources_and_agrees(open_room, tmp_path):
+    room = open_room("oi")
+    room.submit("ann", LOW)
+    room.submit("cy", RIGHT, "yak")
+    (tmp_path / "sources.zip").write_bytes(room.get("coach", "/coach/export/sources.zip").data)
+    finished = command("grade", "set.yaml", "sources.zip", "--out", "marks", cwd=tmp_path)
+    assert finished.returncode == 0, finished.stderr
+    students = json.loads((tmp_path / "marks/results.json").read_text())["students"]
+    totals = {each["id"]: each["total"] for each in students}
+    assert (totals["ann"], totals["cy"]) == (30, 100)
