@@ -37,7 +37,7 @@ class Grading:
         self._progress = progress
         self._code = key_of(*(Data.of_path(Path(__file__).with_name(n)) for n in _SHAPES_RECORDS))
         # Two more than there are workers, so that none idles between two programs.
-        self._coordinators = ThreadPoolExecutor(engine.workshop.jobs + 2, "grade")
+        self._coordinators = ThreadPoolExecutor(engine.capacity + 2, "grade")
         self._lock = threading.Lock()
         self._is_stopping = False
         self._done = 0

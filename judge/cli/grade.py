@@ -50,6 +50,7 @@ def command(
     rejudge: Annotated[
         bool, typer.Option("--rejudge", help=tr(say("Judge unchanged programs again too.")))
     ] = False,
+    broker: console.Broker = None,
     jobs: console.Jobs = None,
     locale: console.Locale = None,
 ) -> None:
@@ -60,7 +61,10 @@ def command(
     from judge.report.classroom.terminal import report_lines
 
     given = Overrides(rules, feedback, roster, due, late_penalty, starter or ())
-    with Judge(jobs=jobs) as judge, _progress_bar() as progress:
+    with (
+        Judge(jobs=jobs, broker=broker, on_warning=console.warn) as judge,
+        _progress_bar() as progress,
+    ):
         assignment = read_assignment(work, judge.engine.languages, given)
         report = grade_into(
             out,
