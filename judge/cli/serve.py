@@ -43,6 +43,7 @@ def command(
         bool,
         typer.Option("--new-coach-password", help=tr(say("Replace the coach's password."))),
     ] = False,
+    broker: console.Broker = None,
     jobs: console.Jobs = None,
     locale: console.Locale = None,
 ) -> None:
@@ -63,7 +64,7 @@ def command(
     def tell(message: Message) -> None:
         console.show([ink(message)], sys.stdout)
 
-    with Judge(jobs=jobs) as judge:
+    with Judge(jobs=jobs, broker=broker, on_warning=console.warn, patient=True) as judge:
         serve(
             judge.engine,
             contest,

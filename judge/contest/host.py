@@ -56,8 +56,7 @@ class Host:
         self._enqueue_rejudge()
 
     def start_judging(self) -> None:
-        for _ in range(self.engine.capacity):
-            threading.Thread(target=self._work, name="contest", daemon=True).start()
+        threading.Thread(target=self._keep_staffed, daemon=True).start()
 
     def prepare(self) -> None:
         """Does ahead what the first submissions would wait for. Takes seconds."""
@@ -184,6 +183,14 @@ class Host:
         for key, outcome in self.store.rejudged.items():
             if outcome is None:
                 self.queue.put(Job(key, f"\0{key}", Urgency.REJUDGE, self._rejudge))
+
+    def _keep_staffed(self) -> None:
+        """A cluster's capacity grows as workers join."""
+        started = 0
+        while not self._stopping.wait(_RETRY_S if started else 0):
+            while started < self.engine.capacity:
+                threading.Thread(target=self._work, name="contest", daemon=True).start()
+                started += 1
 
     def _work(self) -> None:
         while job := self.queue.take():
