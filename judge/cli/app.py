@@ -1,6 +1,7 @@
 """Joins the commands into one program."""
 
-import importlib.util
+import importlib
+import keyword
 import re
 import sys
 
@@ -15,12 +16,18 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for name in "run grade serve problems doctor verify new stress import schema worker".split():  # noqa: SIM905
-    path = f"judge.cli.{name}_" if name == "import" else f"judge.cli.{name}"
-    if importlib.util.find_spec(path):
-        module = importlib.import_module(path)
+_COMMANDS = (
+    *("run", "grade", "serve", "problems", "doctor"),
+    *("verify", "new", "stress", "import", "schema", "worker"),
+)
+
+
+def _add_commands(first_word: str) -> None:
+    """Only the one that is asked for, since setting each up takes time."""
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        module = importlib.import_module(f"judge.cli.{name}{'_' * keyword.iskeyword(name)}")
         app.command(name, help=tr(module.HELP))(module.command)
 
 
@@ -56,8 +63,10 @@ def _usage_error(error: TyperException) -> Message:
 
 def run_command() -> None:
     translate_typer()
+    arguments = sys.argv[1:] or ["--help"]
+    _add_commands(arguments[0])
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="judge", standalone_mode=False))
+        sys.exit(app(arguments, prog_name="judge", standalone_mode=False))
     except TyperException as error:
         fail(_usage_error(error))
     except JudgeError as error:
