@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import pytest
 from cluster.machines import PASSWORD, eventually
-from support import SUM, SUM_C, SUM_PY, command, need_language, write
+from support import MAGIC, SUM, SUM_C, SUM_PY, command, need_language, notes, write
+from web import room
 
 from judge import JudgeError, Submission, from_json, to_json
 from judge.cache import key_of
@@ -183,6 +184,26 @@ def test_a_fingerprint_follows_the_workers_toolchains(judge, connect, tmp_path, 
     assert fingerprint() != before
 
 
+def test_an_unfair_worker_is_named(connect, warnings, tmp_path, monkeypatch):
+    present = fleet.present
+
+    def with_a_faster_one(client):
+        real = present(client)
+        offers = {"python": replace(real[0].offers["python"], toolchain="Python 9")}
+        return [*real, replace(real[0], id="new", name="new", pace_s=1e-4, offers=offers)]
+
+    monkeypatch.setattr(fleet, "present", with_a_faster_one)
+    write(tmp_path, {"problem.yaml": "time: 200ms\n" + SUM})
+    with connect() as remote:
+        quick = remote.run(tmp_path, ADD)
+        endless = remote.run(tmp_path, Submission("a.py", b"while True: pass"))
+    speeds, toolchains = warnings
+    assert "times as long on first, second as on new" in speeds
+    assert "new: Python 9" in toolchains
+    assert f"judged on {endless.worker}, where" in notes(endless)
+    assert "judged on" not in notes(quick)
+
+
 def test_verify_needs_no_compiler_here(server, workers, tmp_path):
     spec = """
         validator: valid.c
@@ -202,6 +223,42 @@ def test_verify_needs_no_compiler_here(server, workers, tmp_path):
     results = [each["result"] for each in json.loads(done.stdout)["problems"][0]["solutions"]]
     assert [each and each["verdict"] for each in results] == ["AC", "WA", None]
     assert PASSWORD not in done.stdout + done.stderr + "".join(each.log for each in workers)
+
+
+def test_a_class_gets_the_same_marks_as_locally(server, tmp_path):
+    right = (MAGIC / "siamese.py").read_text()
+    programs = {
+        "right/magic.py": right,
+        "wrong/magic.py": "print(1)",
+        "partly/magic.c": '#include <stdio.h>\nint main(){puts("8 1 6\\n3 5 7\\n4 9 2");}',
+        "crash/magic.c": "int main(){return *(volatile int *)0;}",
+        "broken/magic.c": "int main( {",
+        "silent/magic.c": "int main(){}",
+    }
+    write(tmp_path / "class", programs)
+
+    def grade(out, *options, **env):
+        arguments = ("noip2015-magic", tmp_path / "class", "--out", tmp_path / out, *options)
+        done = command("grade", *arguments, **env)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return (tmp_path / out / "results.json").read_text()
+
+    local = json.loads(grade("local"))
+    remote = json.loads(grade("remote", "--broker", server.url, PATH=""))  # no compiler here
+    totals = [{each["id"]: each["total"] for each in run["students"]} for run in (local, remote)]
+    assert totals[0] == totals[1]
+    assert {0, 5, 100} == set(totals[0].values())
+    assert len({(tmp_path / out / "grades.csv").read_bytes() for out in ("local", "remote")}) == 1
+    written = [path.read_bytes() for path in (tmp_path / "remote").rglob("*") if path.is_file()]
+    assert not any(b"s3cr" in content for content in written)
+
+
+def test_a_contest_is_judged_by_the_workers(server, workers, tmp_path):
+    spec = room.contest_file(tmp_path, "ioi", start="now", more="")
+    with room.Server(spec, "--broker", "env", JUDGE_BROKER=server.url) as contest:
+        sent = [contest.call("ann", "/api/submissions", each)[1] for each in (room.LOW, room.RIGHT)]
+        assert [contest.verdict("ann", each["id"]) for each in sent] == ["WA", "AC"]
+    assert "".join(each.log for each in workers).count("Judged a program for zebra") == 2
 
 
 def test_a_worker_refuses_bad_messages_and_carries_on(judge, server, connect, workers, tmp_path):

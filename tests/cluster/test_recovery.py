@@ -13,9 +13,11 @@ from judge.cluster.broker import Timing
 from judge.model import events
 
 
-def slow(number):
+def slow(number, seconds=0.7):
     """Right if the number is 3."""
-    return Submission(f"{number}.py", b"import time\ntime.sleep(0.7)\nprint(%d)" % number)
+    return Submission(
+        f"{number}.py", f"import time\ntime.sleep({seconds})\nprint({number})".encode()
+    )
 
 
 @pytest.fixture
@@ -66,7 +68,7 @@ def test_a_worker_that_was_given_up_answers_too(server, start_workers, connect, 
     (frozen,) = start_workers("frozen")
     heard = []
     with ThreadPoolExecutor(1) as threads, connect(on_event=heard.append) as remote:
-        futures = [threads.submit(remote.run, problem, slow(0))]
+        futures = [threads.submit(remote.run, problem, slow(0, 1.5))]
         eventually(lambda: holders(server))
         frozen.process.send_signal(signal.SIGSTOP)
         try:
@@ -75,7 +77,7 @@ def test_a_worker_that_was_given_up_answers_too(server, start_workers, connect, 
         finally:
             frozen.process.send_signal(signal.SIGCONT)
         eventually(lambda: "Judged a program" in frozen.log)
-        futures.append(threads.submit(remote.run, problem, slow(1)))
+        futures.append(threads.submit(remote.run, problem, slow(1, 0)))
         assert_each_judged_once(futures, heard)
 
 
@@ -85,7 +87,7 @@ def test_when_the_last_worker_leaves(
     (worker,) = start_workers("only")
     monkeypatch.setenv("JUDGE_HEARTBEAT", "0.1")
     with ThreadPoolExecutor(1) as threads, connect() as remote:
-        future = threads.submit(remote.run, problem, slow(3))
+        future = threads.submit(remote.run, problem, slow(3, 4))
         eventually(lambda: holders(server))
         worker.stop()
         for result in (future.result(60), remote.run(problem, slow(3))):
