@@ -1,9 +1,11 @@
 """Unpacks a zip that anyone may have made. What is unsafe is refused by name; the rest is kept."""
 
+import io
 import os
 import re
 import shutil
 import stat
+import struct
 import time
 import zipfile
 import zlib
@@ -16,6 +18,8 @@ from judge.model.messages import JudgeError, Message, say
 
 DEEPEST = 32
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_UNIX_TIMES, _NTFS_TIMES = 0x5455, 0x000A
+_SECONDS_1601_TO_1970 = 11_644_473_600
 _BUFFER = 1 << 20
 # Python unpacks the other methods without a bound on memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -143,6 +147,21 @@ def _write(
         return damaged
     except OSError as error:
         raise JudgeError.about_file(target, error) from None
-    modified = time.mktime((*entry.date_time, 0, 0, -1))
+    modified = _modified(entry)
     os.utime(target, (modified, modified))
     return None
+
+
+def _modified(entry: zipfile.ZipInfo) -> float:
+    """The plain time is in its maker's unknown zone, so one in UTC is better where there is one."""
+    extra = io.BytesIO(entry.extra)
+    while len(head := extra.read(4)) == 4:
+        kind, size = struct.unpack("<HH", head)
+        field = extra.read(size)
+        if kind == _UNIX_TIMES and len(field) >= 5 and field[0] & 1:
+            return int.from_bytes(field[1:5], "little")
+        if kind == _NTFS_TIMES and len(field) >= 16 and field[4:6] == b"\1\0":
+            seconds = int.from_bytes(field[8:16], "little") // 10**7 - _SECONDS_1601_TO_1970
+            if 0 < seconds < 1 << 32:
+                return seconds
+    return time.mktime((*entry.date_time, 0, 0, -1))

@@ -11,7 +11,8 @@ from judge.classroom.naming import Names
 from judge.model.classroom import Adjustment, Student
 from judge.model.messages import Locale, Message, say
 from judge.spec.document import SpecError
-from judge.spec.roster import Row, plain_id, read_table
+from judge.spec.roster import plain_id
+from judge.spec.table import Row, read_table
 from judge.text import visible
 
 NAME = "adjustments.csv"
@@ -50,7 +51,8 @@ def read_adjustments(path: Path, students: Sequence[Student], names: Names) -> l
     ids = defaultdict(list)
     for student in students:
         ids[_loosely(student.id)].append(student.id)
-    return [_adjustment(path, row, columns, ids, names) for row in table.rows[header + 1 :]]
+    rows = (row for row in table.rows[header + 1 :] if not row.is_decoration)
+    return [_adjustment(path, row, columns, ids, names) for row in rows]
 
 
 def _loosely(id: str) -> str:

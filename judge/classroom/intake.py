@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.classroom.layout import Work, sort_uploads
+from judge.classroom.layout import Work, is_nobody, is_section, sort_uploads
 from judge.classroom.naming import SEPARATORS, Names
 from judge.classroom.people import Directory, Label, has_id
 from judge.classroom.placing import Placer
@@ -16,7 +16,7 @@ from judge.model.classroom import Assignment, Intake, Student, Unplaced
 from judge.model.language import Language
 from judge.model.messages import JudgeError, Message, say
 from judge.model.roster import Person
-from judge.spec.roster import folded
+from judge.spec.table import folded
 from judge.text import visible
 
 _DAY = 86_400
@@ -36,8 +36,8 @@ def take_in(
     languages: Mapping[str, Language],
     root: Path,
     scratch: Path,
-    leave_out: Collection[Path] = (),
-    late_participants: Collection[str] = (),
+    leave_out: Collection[Path],
+    late_participants: Mapping[str, int],
 ) -> Intake:
     """`scratch` holds what is unpacked, and must last as long as the result is in use."""
     names = Names([entry.problem for entry in assignment.entries], languages)
@@ -53,6 +53,7 @@ def take_in(
         works = [work for label in owner.labels for work in found.claims[label]]
         if len(owner.labels) > 1 or any(work.copy for work in works):
             notices += _merging(owner, works)
+        notices += _crowding(owner, works, names)
         handins, unplaced = placer.place(works)
         platform_id = next((each.platform_id for each in owner.labels if each.platform), "")
         obstacle = next(
@@ -76,6 +77,18 @@ def _merging(owner: _Owner, works: Sequence[Work]) -> Iterator[Message]:
         yield say("These were all taken as the work of {id}: {names}.", id=owner.id, names=names)
 
 
+def _crowding(owner: _Owner, works: Sequence[Work], names: Names) -> Iterator[Message]:
+    """A small section without ids looks just like one student's several tries."""
+    homes = defaultdict(set)
+    for work in works:
+        source = names.source(work.name)
+        if source and work.inner[1:] and not is_nobody(work.inner[0], names):
+            homes[names.problem(source.stem) or work.name].add(work.inner[0])
+    if len(folders := max(homes.values(), key=len, default=())) > 1:
+        shown = visible(", ".join(sorted(folders)))
+        yield say("These were all taken as the work of {id}: {names}.", id=owner.id, names=shown)
+
+
 def _strays(uploads: Sequence[Upload]) -> Iterator[Unplaced]:
     for upload in uploads:
         if upload.trouble or not upload.is_folder:
@@ -90,10 +103,14 @@ def _owners(
     enrolled = {person: _Owner(visible(person.id), _plain(person.name)) for person in roster}
     matches = {label: directory.find(label) for label in claims}
     rivals = Counter(found.people[0] for found in matches.values() if len(found.people) == 1)
+    sections = defaultdict(set)  # each may number its students from 1
+    for label, found in matches.items():
+        if any(map(is_section, label.section.split("/"))):
+            sections[found.people].add(label.section)
     others = []
     for label, (people, by_id) in matches.items():
         place = visible(claims[label][0].source)
-        if len(people) == 1 and (by_id or rivals[people[0]] == 1):
+        if len(people) == 1 and ((by_id and len(sections[people]) < 2) or rivals[people[0]] == 1):
             enrolled[people[0]].labels.append(label)
             if not by_id and has_id(label.text):
                 notices.append(
@@ -165,15 +182,18 @@ def _plain(name: str) -> str:
 
 
 def _lateness(
-    due: float | None, claims: Claims, late_participants: Collection[str], notices: list[Message]
+    due: float | None, claims: Claims, late_participants: Mapping[str, int], notices: list[Message]
 ) -> Callable[[Work], int]:
     """A platform stamps its files with the time of the download, so only its own word counts."""
     flagged = {
-        work
+        work: work.is_flagged_late or late_participants.get(label.platform_id, 0)
         for label, works in claims.items()
         for work in works
-        if work.is_flagged_late or (label.platform and label.platform_id in late_participants)
     }
+    if due and not late_participants and any(label.platform == "moodle" for label in claims):
+        notices.append(
+            say("Moodle's files do not show who was late. Give its grading worksheet as --sheet.")
+        )
     dated = {
         work
         for label, works in claims.items()
@@ -196,7 +216,7 @@ def _lateness(
 
     def days_late(work: Work) -> int:
         if due is None or work not in dated:
-            return int(work in flagged)
+            return int(flagged[work])
         return max(0, math.ceil((int(work.handed_at) - due) / _DAY))
 
     return days_late

@@ -15,11 +15,17 @@ _NOBODY = re.compile(
     r"(?:main|src|source|include|lib|utils?|code|program|solutions?|answers?|std|template|starter"
     r"|samples?|examples?|tests?|data|docs?|checker|gen|generator|brute|build|debug|release|old"
     r"|new|final|backup|bak|copy|readme|v|version|untitled|project|problems?|submissions?"
+    r"|try|attempt|draft|第.[次版]"
     r"|标程|模板|样例|示例|题目|题面|数据|测试数据|说明|答案|参考答案|备份|代码|未命名|新建文件夹)"
     r"[ _-]?\d{0,2}",
     re.IGNORECASE,
 )
 _SECTION = re.compile(r"班|级|考场|机房|校|中学|class|section|group|room|school", re.IGNORECASE)
+_ONLY_SECTION = re.compile(
+    r"[\d一二三四五六七八九十高初年级第()（） -]*[a-z]?(?:班|考场|机房)\d{0,2}"
+    r"|(?:class|section|room|period)[ _-]?(?:\d{1,3}[a-z]?|[a-z]\d{0,2})",
+    re.IGNORECASE,
+)
 
 Nodes = dict[str, list[Upload]]
 
@@ -54,6 +60,15 @@ def sort_uploads(uploads: Sequence[Upload], names: Names, directory: Directory) 
     sorter = _Sorter(names, directory)
     sorter.sort(uploads, 0, None, ())
     return sorter.done
+
+
+def is_nobody(stem: str, names: Names) -> bool:
+    return bool(names.problem(stem) or _NOBODY.fullmatch(without_copy_mark(stem)[0]))
+
+
+def is_section(stem: str) -> bool:
+    """Whether the name says that and no more: 高一3班, but not 3班张三."""
+    return bool(_ONLY_SECTION.fullmatch(stem))
 
 
 def _nodes(uploads: Sequence[Upload], depth: int) -> Nodes:
@@ -112,7 +127,7 @@ class _Sorter:
         return re.sub(r"(?<=.)(?:\.tar)?\.\w{1,5}$", "", name) if is_file or is_zip(name) else name
 
     def _is_nobody(self, stem: str) -> bool:
-        return bool(self._names.problem(stem) or _NOBODY.fullmatch(without_copy_mark(stem)[0]))
+        return is_nobody(stem, self._names)
 
     def _is_enrolled(self, stem: str) -> bool:
         return bool(self._directory.find(Label(stem)).people)
@@ -149,6 +164,11 @@ class _Sorter:
                 folders.append(uploads)
         solved = Counter(problem for uploads in folders for problem in self._problems_in(uploads))
         repeats = max(solved.values(), default=0)
+        if is_section(stem) and (folders or identified or (files and not has_own)):
+            return True
+        # One loose program among many students' work does not make it all one student's.
+        if len(identified) > 1 and (is_alone or repeats > 1) and not has_id(stem, 5):
+            return True
         if is_alone:
             if self._is_enrolled(stem):
                 return len(identified) > 1

@@ -10,7 +10,7 @@ from judge.languages.sources import choose_language
 from judge.model.language import Language
 from judge.model.problem import Problem
 from judge.model.rules import file_stem
-from judge.spec.roster import folded
+from judge.spec.table import folded
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
 SEPARATORS = " _-+.,，—"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from judge.model.roster import Person
-from judge.spec.roster import folded
+from judge.spec.table import folded
 
 Platform = Literal["canvas", "moodle"]
 _RUN = re.compile(r"[a-z]+|\d+|[^\W\d_a-z]+")
@@ -40,6 +40,11 @@ def _runs(text: str) -> list[str]:
     return _RUN.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
+def _joined(runs: Sequence[str]) -> str:
+    """Two numbers stay apart: 101-2 is a second upload by 101, and not the work of 1012."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(runs))
+
+
 class Directory:
     def __init__(self, people: Sequence[Person]) -> None:
         self._exact = {person.id: person for person in people}
@@ -49,14 +54,14 @@ class Directory:
         self._names: dict[str, list[Person]] = defaultdict(list)
         for person in people:
             for each in (person.id, *person.aliases):
-                self._ids[folded(each)].append(person)
-                if each.isdecimal():
-                    self._numbers[each.lstrip("0")].append(person)
+                self._ids[_joined(_runs(each))].append(person)
+                if folded(each).isdecimal():
+                    self._numbers[folded(each).lstrip("0")].append(person)
                 elif participant := _PARTICIPANT.fullmatch(each):
                     self._participants[participant[1]].append(person)
             words = _runs(person.name)
             for turn in range(min(len(words), _LONGEST_PHRASE)):  # given or family name first
-                self._names["".join(words[turn:] + words[:turn])].append(person)
+                self._names[_joined(words[turn:] + words[:turn])].append(person)
 
     def find(self, label: Label) -> Found:
         if label.platform is None and label.text in self._exact:
@@ -65,7 +70,7 @@ class Directory:
             return Found(_distinct(self._participants[label.platform_id]), by_id=True)
         runs = _runs(label.text)
         phrases = {
-            "".join(runs[start:end]): (start, end)
+            _joined(runs[start:end]): (start, end)
             for start in range(len(runs))
             for end in range(start + 1, min(len(runs), start + _LONGEST_PHRASE) + 1)
         }

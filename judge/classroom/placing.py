@@ -14,6 +14,13 @@ from judge.model.rules import file_stem
 from judge.text import visible
 
 _MOST_SOURCES = 200
+_ASIDE = re.compile(
+    r"(?:tests?|te?mp|tempCodeRunnerFile|gen|generator|brute|checker|hello|old|backup|bak|draft"
+    r"|template|starter|对拍|暴力|测试|备份|草稿|模板|旧版?)[ _-]?\d{0,2}",
+    re.IGNORECASE,
+)
+
+Age = tuple[float, ...]
 
 
 class _Fit(IntEnum):
@@ -35,6 +42,12 @@ def _shown(work: Work) -> str:
     return visible("/".join(work.inner))
 
 
+def _age(work: Work) -> Age:
+    if work.bundle:
+        return work.bundle
+    return (work.attachment,) if work.attachment else (work.handed_at // 2, work.copy)
+
+
 class Placer:
     def __init__(
         self, entries: Sequence[SetEntry], names: Names, days_late: Callable[[Work], int]
@@ -51,11 +64,19 @@ class Placer:
         )
         programs = programs_in(sorted(code[:_MOST_SOURCES], key=self._recency), self._names)
         parts = {work for program in programs if program.can_start for work in program.others}
-        bids = sorted(
-            ((problem, fit, each) for each in programs for problem, fit in self._fits(each)),
-            key=lambda bid: self._rank(bid[0], bid[1], bid[2], is_part=bid[2].main in parts),
-            reverse=True,
-        )
+        bids = [(problem, fit, each) for each in programs for problem, fit in self._fits(each)]
+        # Beside the student's zips, the loose files for a problem count as one more upload.
+        loose: dict[str, Age] = {}
+        for problem, fit, program in bids:
+            if not program.main.bundle and fit >= _Fit.FOLDER:
+                loose[problem] = max(loose.get(problem, ()), _age(program.main))
+
+        def rank(bid: tuple[str, _Fit, Program]) -> tuple[object, ...]:
+            problem, _, program = bid
+            upload = program.main.bundle or loose.get(problem, ())
+            return self._rank(*bid, upload, is_part=program.main in parts)
+
+        bids.sort(key=rank, reverse=True)
         winners: dict[str, tuple[_Fit, Program]] = {}
         for problem, fit, program in bids:
             if problem not in winners and all(program is not won for _, won in winners.values()):
@@ -111,25 +132,32 @@ class Placer:
         modified = work.upload.times[-1] or 0
         return work.attachment, modified // 2, work.copy, without_copy_mark(self._stem(work))[1]
 
-    def _rank(self, problem: str, fit: _Fit, program: Program, is_part: bool) -> tuple[object, ...]:
+    def _rank(
+        self, problem: str, fit: _Fit, program: Program, upload: Age, is_part: bool
+    ) -> tuple[object, ...]:
         main = program.main
         is_named = fit >= _Fit.NAMED_ELSEWHERE
         return (
             self._entries[problem].rules.noi and not self._misnaming(problem, main, True),
             # A later zip replaces an earlier one only with what is plainly for the same problem.
             fit >= _Fit.FOLDER,
-            main.bundle,
+            bool(main.upload.path and main.upload.path.stat().st_size),
+            upload,
             fit,
             is_named or program.can_start,
             not is_part,
+            not any(map(self._is_aside, (*main.inner[:-1], self._stem(main)))),
             not is_named and self._stem(main).lower() in ("main", "solution"),
             self._recency(main),
             not self._misnaming(problem, main, False),
             main.inner,
         )
 
+    def _is_aside(self, name: str) -> bool:
+        return bool(_ASIDE.fullmatch(name)) and not self._names.problem(name)
+
     def _defeat(self, loser: Program, winner: Program) -> Message:
-        ages = [(each.main.bundle, self._recency(each.main)) for each in (loser, winner)]
+        ages = [(_age(each.main), self._recency(each.main)) for each in (loser, winner)]
         if ages[1] > ages[0]:
             return say("{file} is later, and counts in its place.", file=_shown(winner.main))
         if ages[1] == ages[0]:

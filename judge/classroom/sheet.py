@@ -13,13 +13,17 @@ from judge.model.messages import Message, say
 from judge.model.result import as_points, points_text
 from judge.model.roster import Person
 from judge.spec.document import SpecError
-from judge.spec.roster import HEADINGS, Row, Table, folded, heading, person_in, read_table
+from judge.spec.roster import HEADINGS, person_in
+from judge.spec.table import Row, Table, folded, heading, read_table
 
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,6})?")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]{2,30}?(\d+)")
 _GRADE = ("grade", "成绩", "评分", "分数", "得分", "总分", "score", "mark", "total")
-_LATE = re.compile(r"\d.*\blate\b|迟|晚", re.IGNORECASE)
+_MAXIMUM = ("maximumgrade", "最高成绩", "最高分", "最高分数", "满分")
+_LATE = re.compile(r"\blate\b|迟|晚(?!上)", re.IGNORECASE)
+_DURATION = re.compile(r"(\d{1,4}) ?(days?|天|hours?|小时|min|分|sec|秒)", re.IGNORECASE)
+_EXCUSED = "ex"  # in Canvas
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Sheet:
     has_decimal_comma: bool
     people: dict[Person, Row]
     name_columns: tuple[int, ...]
-    late_participants: frozenset[str]
+    days_late: dict[str, int]  # by participant
 
 
 def read_sheet(path: Path, assignment: Assignment, chosen: str | None) -> Sheet:
@@ -41,19 +45,18 @@ def read_sheet(path: Path, assignment: Assignment, chosen: str | None) -> Sheet:
     at, columns = table.find_header(HEADINGS) or (0, {})
     header, rows = table.rows[at], table.rows[at + 1 :]
     platform: Platform | None = None
-    late: frozenset[str] = frozenset()
+    late: dict[str, int] = {}
+    participants = list(filter(_participant, rows))
     if {"student", "id", "section"} <= set(map(heading, header.cells)):
         platform = "canvas"
         possible = next((row for row in rows if folded(row.cell(0)) == "pointspossible"), None)
         column = _column(path, header, chosen, _canvas_columns(header, assignment))
         out_of = possible.cell(column) if possible else ""
-    elif (most := _moodle_maximum(header, rows)) is not None:
-        platform = "moodle"
+    elif 2 * len(participants) >= len(rows) and (most := _moodle_maximum(header, participants)):
+        platform, rows = "moodle", tuple(participants)
         columns = {"name": [1], **columns, "id": [0, *columns.get("id", ())]}
         column, out_of = _column(path, header, chosen, [most - 1]), rows[0].cell(most)
-        late = frozenset(
-            _participant(row) for row in rows if any(map(_LATE.search, row.cells[2 : most - 1]))
-        )
+        late = {_participant(row): max(map(_days_late, row.cells[1:most])) for row in rows}
     elif columns.keys() - {"password"}:
         likely = [at for at, cell in enumerate(header.cells) if heading(cell) in _GRADE]
         column, out_of = _column(path, header, chosen, likely), ""
@@ -66,6 +69,7 @@ def read_sheet(path: Path, assignment: Assignment, chosen: str | None) -> Sheet:
             person = Person(f"Participant {_participant(row)}", person.name, None, person.aliases)
         if person.id:
             people[person] = row
+    out_of = re.sub(r"[., ](?=\d{3}[.,]\d)", "", out_of)  # 1,000.00
     maximum = Fraction(out_of.replace(",", ".")) if _NUMBER.fullmatch(out_of) else None
     names = tuple(at for key in ("name", "given", "family") for at in columns.get(key, ()))
     return Sheet(table, platform, column, maximum or None, "," in out_of, people, names, late)
@@ -82,10 +86,20 @@ def _participant(row: Row) -> str:
     return found[1] if found else ""
 
 
+def _days_late(status: str) -> int:
+    """Each day begun counts: "2 days 3 hours late" is 3."""
+    late = next(filter(_LATE.search, status.split(" - ")), "")
+    spans = [(int(n), unit.lower() in ("day", "days", "天")) for n, unit in _DURATION.findall(late)]
+    return sum(n for n, is_days in spans if is_days) + any(not is_days for _, is_days in spans)
+
+
 def _moodle_maximum(header: Row, rows: Sequence[Row]) -> int | None:
     """Its headings are translated. But the maximum, such as 100.00, always follows the grade."""
-    if not rows or not all(map(_participant, rows)) or len(header.cells) < 6:
+    if not rows or len(header.cells) < 6:
         return None
+    for at, cell in enumerate(header.cells[3:], 3):  # a spreadsheet saves 100.00 as 100
+        if heading(cell) in _MAXIMUM and heading(header.cells[at - 1]) in _GRADE:
+            return at
     for at in reversed(range(3, len(header.cells))):
         values = {row.cell(at) for row in rows}
         if len(values) == 1 and re.fullmatch(r"\d{1,9}[.,]\d{1,6}", rows[0].cell(at)):
@@ -143,7 +157,7 @@ def _listed(names: Iterable[str]) -> str:
 def filled_rows(
     sheet: Sheet, rows: dict[str, Row], students: Sequence[Graded], max_total: Fraction
 ) -> list[list[str]]:
-    """A student who is not graded keeps what the sheet had."""
+    """A student who is not graded, or is excused, keeps what the sheet had."""
     scale = sheet.out_of / max_total if sheet.out_of and max_total else 1
     grades = {
         rows[each.student.id]: points_text(as_points(each.total * scale))
@@ -153,7 +167,7 @@ def filled_rows(
     filled = []
     for row in sheet.table.rows:
         cells = list(row.cells)
-        if grade := grades.get(row):
+        if (grade := grades.get(row)) and row.cell(sheet.column).lower() != _EXCUSED:
             cells += [""] * (sheet.column + 1 - len(cells))
             cells[sheet.column] = grade.replace(".", ",") if sheet.has_decimal_comma else grade
         filled.append(cells)

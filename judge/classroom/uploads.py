@@ -20,7 +20,9 @@ _LARGEST_ZIP = 64 * MIB  # or `_RATIO` times its own size
 _RATIO = 20
 _MOST_IN_ZIP = 20_000
 _LARGEST_NEST, _MOST_IN_NEST, _DEEPEST_NEST = 1024 * MIB, 50_000, 3
-_TOOL_FOLDER = re.compile(r"\..*|__pycache__|node_modules|venv|cmake-build-.*|CMakeFiles")
+_TOOL_FOLDER = re.compile(
+    r"\..*|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"
+)
 _OTHER_ARCHIVE = re.compile(r".*\.(?:rar|7z|tar|tgz|gz|bz2|xz)", re.IGNORECASE)
 _OTHER_SIGNATURES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b")
 

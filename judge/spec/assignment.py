@@ -22,7 +22,8 @@ def deadline(typed: str) -> float:
     """The last second of the day or minute that is named; in local time, without an offset."""
     if found := _MOMENT.fullmatch(unicodedata.normalize("NFKC", typed).strip()):
         year, month, day, hour, minute, second, zone = found.groups()
-        clock = "23:59:59" if hour in (None, "24") else f"{hour:0>2}:{minute}:{second or 59}"
+        is_day_end = hour is None or (hour, minute) == ("24", "00")
+        clock = "23:59:59" if is_day_end else f"{hour:0>2}:{minute}:{second or 59}"
         try:
             moment = f"{year}-{month:0>2}-{day:0>2}T{clock}{zone or ''}"
             return datetime.fromisoformat(moment).timestamp()

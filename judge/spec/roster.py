@@ -1,27 +1,16 @@
-"""Reads a roster, and any other table that a teacher keeps as CSV or xlsx."""
+"""Reads a roster: who is in a class or a contest."""
 
-import csv
-import io
-import itertools
 import re
 import unicodedata
-import warnings
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from judge import text
-from judge.model import units
-from judge.model.messages import JudgeError, say
+from judge.model.messages import say
 from judge.model.roster import Person
 from judge.spec.document import SpecError
+from judge.spec.table import Row, Table, folded, read_table
 
-LARGEST_TABLE = 32 << 20  # as saved, and unpacked
-MOST_ROWS = 100_000
-_WIDEST = 1024
-_TITLE_ROWS = 20
-_SEPARATORS = ",\t;，"
 # The headings of each column, best first, as `heading` spells them.
 ID_HEADINGS = (
     *("学号", "考号", "准考证号", "选手编号", "考生号", "学籍号", "学生学号", "学号工号"),
@@ -51,55 +40,21 @@ HEADINGS = {
 }
 # Canvas puts these rows among the students.
 _NOT_PEOPLE = ("pointspossible", "studenttest", "teststudent")
-
-
-@dataclass(frozen=True)
-class Row:
-    line: int
-    cells: tuple[str, ...]
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
-class Table:
-    path: Path
-    rows: tuple[Row, ...]  # without the empty ones
-    separator: str = ","
-
-    def find_header(
-        self, headings: Mapping[str, Sequence[str]]
-    ) -> tuple[int, dict[str, list[int]]] | None:
-        """The first row with most of these headings, and for each key its columns, best first."""
-        found = []
-        for row in self.rows[:_TITLE_ROWS]:
-            spelt = [heading(cell) for cell in row.cells]
-            columns = {
-                key: [spelt.index(name) for name in names if name in spelt]
-                for key, names in headings.items()
-            }
-            found.append({key: places for key, places in columns.items() if places})
-        best = max(found, key=len, default={})
-        return (found.index(best), best) if best else None
-
-
-def folded(name: str) -> str:
-    """An id or a name without what typing varies: case, width, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def heading(cell: str) -> str:
-    return folded(re.sub(r"[(（][^(（]*[)）]\s*$", "", cell[:200]))
+_FOOTER = re.compile(
+    r"(?:(?:grand |sub)?totals?|count|average|[合总共小]计|总?人数|平均分?|共)"
+    r"[\s:：]*(?:\d+\s*(?:人|名|students?|rows?)?)?",
+    re.IGNORECASE,
+)
 
 
 def read_roster(path: Path) -> tuple[Person, ...]:
     table = read_table(path)
+    table = replace(table, rows=tuple(row for row in table.rows if not row.is_decoration))
     header, columns = table.find_header(HEADINGS) or (-1, _columns_by_position(table))
     if "id" not in columns and not columns.keys() & {"name", "given", "family"}:
         raise SpecError(path, table.rows[header].line, say("there is no column “id” or “学号”."))
     people: dict[str, tuple[int, Person]] = {}
-    for row in table.rows[header + 1 :]:
+    for row in _without_footers(table.rows[header + 1 :], columns):
         person = person_in(row, columns)
         is_header_again = header >= 0 and row.cells == table.rows[header].cells
         if is_header_again or folded(person.name) in _NOT_PEOPLE or not (person.id or person.name):
@@ -124,6 +79,23 @@ def read_roster(path: Path) -> tuple[Person, ...]:
     if not people:
         raise SpecError(path, 1, say("the roster lists nobody."))
     return tuple(person for _, person in people.values())
+
+
+def _without_footers(rows: Sequence[Row], columns: Mapping[str, list[int]]) -> list[Row]:
+    """Totals may follow each section, and remarks the whole list."""
+
+    def is_total(row: Row) -> bool:
+        label, *rest = filter(None, map(str.strip, row.cells))
+        return bool(_FOOTER.fullmatch(label)) and all(re.match(r"共?\s*\d", each) for each in rest)
+
+    def is_remark(row: Row) -> bool:
+        is_sentence = "id" in columns and not any(row.cells[1:]) and row.cell(0).count(" ") > 1
+        return is_sentence or bool(re.search(r"[：。]|:(?:\s|$)", row.cell(0)))
+
+    kept = [row for row in rows if not is_total(row)]
+    while kept and is_remark(kept[-1]):
+        kept.pop()
+    return kept
 
 
 def _columns_by_position(table: Table) -> dict[str, list[int]]:
@@ -157,92 +129,3 @@ def plain_id(typed: str) -> str:
     """People keep leading zeros from Excel by writing '007 or ="007"."""
     typed = unicodedata.normalize("NFKC", typed)
     return re.sub(r"""^="(.*)"$|^'(.*)$""", r"\1\2", typed).strip()
-
-
-def read_table(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_TABLE + 1)
-    except OSError as error:
-        raise JudgeError.about_file(path, error) from None
-    _require_small(path, len(content))
-    if content.startswith(b"PK\3\4"):
-        return _table(path, _workbook_rows(path, content), ",")
-    decoded = text.decode(content)
-    if decoded is None or "\0" in decoded:
-        raise SpecError(path, 1, say("this is neither CSV nor xlsx. Save it as one of those."))
-    decoded = re.sub(r"\Asep=.$", "", decoded, flags=re.MULTILINE)
-    start = re.sub(r'"[^"]*"', "", decoded[:20_000]).splitlines()[:50]
-    separator = max(_SEPARATORS, key=lambda each: sum(each in line for line in start))
-    if not any(separator in line for line in start):  # `ID name`, as typed into a text file
-        lines = (line.split(maxsplit=1) for line in decoded.split("\n"))
-        if all(re.match(r"\S*\d\S*\s+\S|\s*$", line) for line in start[1:]) and start[1:]:
-            return _table(path, (Row(at, tuple(cells)) for at, cells in enumerate(lines, 1)), ",")
-    return _table(path, _csv_rows(path, decoded, separator), separator)
-
-
-def _require_small(path: Path, size: int) -> None:
-    if size > LARGEST_TABLE:
-        cause = say("the table is larger than {limit}.", limit=units.size(LARGEST_TABLE))
-        raise SpecError(path, 1, cause)
-
-
-def _table(path: Path, rows: Iterator[Row], separator: str) -> Table:
-    filled = (row for row in rows if any(map(str.strip, row.cells)))
-    kept = tuple(itertools.islice(filled, MOST_ROWS + 1))
-    if len(kept) > MOST_ROWS:
-        raise SpecError(
-            path, kept[-1].line, say("there are more than {limit} rows.", limit=MOST_ROWS)
-        )
-    return Table(path, kept, separator)
-
-
-def _csv_rows(path: Path, decoded: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(decoded), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, tuple(cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise SpecError(path, line, say("a quotation mark on this line is out of place.")) from None
-
-
-def _workbook_rows(path: Path, content: bytes) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as parts:
-            _require_small(path, sum(part.file_size for part in parts.infolist()))
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            if sheet.sheet_state != "visible":
-                continue
-            sheet.reset_dimensions()  # exporters often misstate them
-            rows = (
-                Row(line, tuple(_shown(cell.value, cell.number_format) for cell in cells[:_WIDEST]))
-                for line, cells in enumerate(sheet.iter_rows(), 1)
-            )
-            if first := next((row for row in rows if any(row.cells)), None):
-                yield first
-                yield from rows
-                return
-    except JudgeError:
-        raise
-    except Exception:  # openpyxl lets through whatever a damaged part makes its parsers raise
-        raise SpecError(
-            path, 1, say("this is neither CSV nor xlsx. Save it as one of those.")
-        ) from None
-
-
-def _shown(value: object, number_format: str | None) -> str:
-    """A cell as the spreadsheet shows it: 7 under the format 000 is 007."""
-    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
-        if abs(value) >= 1e15:  # past a spreadsheet's precision
-            return f"{value:.14E}"
-        padded = re.fullmatch("0+", number_format or "")
-        return str(int(value)).zfill(len(padded[0]) if padded else 0)
-    return "" if value is None else str(value)

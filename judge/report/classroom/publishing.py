@@ -55,7 +55,7 @@ def grade_into(
     problems = [entry.problem for entry in assignment.entries]
     names = Names(problems, engine.languages)
     with open_output(out, submissions) as folder:
-        late = sheet.late_participants if sheet else ()
+        late = sheet.days_late if sheet else {}
         intake = take_in(
             assignment,
             engine.languages,
