@@ -24,9 +24,10 @@ from judge import Judge, Submission, Verdict
 from judge.contest.database import Database
 from judge.contest.store import Store
 from judge.model.contest import Outcome, Schedule, Try
+from judge.model.rules import rules_for
 from judge.spec.problems import BUNDLE
 
-PEOPLE, REFRESH_S, SUBMISSIONS_A_SECOND, SECONDS = 300, 5, 2, 60
+PEOPLE, REFRESH_S, SUBMISSIONS_A_SECOND, SECONDS = 300, 5, 2, 45
 EARLIER_TRIES = 3000  # so that the board is as full as late in a contest
 PROBLEMS = ("noip2015-magic", "magic-any", "latin-magic", "cyclic-shift", "centre-swap")
 REFERENCE = BUNDLE / "reference" / "noip2015-magic"
@@ -87,8 +88,14 @@ def _prepare(folder: Path) -> None:
     )
     with Judge(cache=folder / "cache") as judge:
         result = judge.run(PROBLEMS[0], Submission("a.py", b"print(1)"))
+        # As the server does before a contest starts: precompile the headers.
+        problem = judge.load(PROBLEMS[0])
+        judge.engine.warm_up([(problem, rules_for(problem))])
+        judge.engine.workshop.workers.shutdown()
     chance = random.Random(1)
     with contextlib.closing(Database(folder / "set-data")) as database:
+        with database.transaction() as sql:
+            sql.execute("PRAGMA synchronous = OFF")  # for this connection, not for the server's
         store, now = Store(database), time.time()
         store.set_schedule(Schedule(start=now))
         for _ in range(EARLIER_TRIES):
@@ -121,7 +128,7 @@ def _load(port: int) -> list[list[str]]:
         senders = [Browser(port, f"p{each}") for each in range(count)]
         for each in senders:
             each.hang_up()
-        started = time.perf_counter()
+        started = time.perf_counter() + 2  # once every thread here has started
 
         def wait_for(offset: float) -> float:
             """Times run from when a request was due, so that a stall cannot hide."""
@@ -163,7 +170,7 @@ def _row(name: str, times: list[float]) -> list[str]:
 def main(folder: Path) -> None:
     _prepare(folder)
     with _server(folder) as port:
-        time.sleep(20)  # the server precompiles headers before a contest starts
+        time.sleep(3)  # the server looks for its toolchains
         browser, rows = Browser(port, "p0"), []
         for name in ("siamese.cpp", "four_cases.cpp"):
             times = [

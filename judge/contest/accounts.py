@@ -37,6 +37,10 @@ class Accounts:
     def has_password(self, person: str) -> bool:
         return bool(self._people[person].password) or person in self._store.hashes
 
+    def is_unguessable(self, person: str) -> bool:
+        """Its password was made here."""
+        return not self._people[person].password and person in self._store.hashes
+
     def printable_password(self, person: str) -> str | None:
         return self._people[person].password or self._issued.get(person)
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from judge.model.contest import Contest, Try
 from judge.model.roster import Person
@@ -46,38 +47,53 @@ class Row:
 
 def standings(contest: Contest, tries: Iterable[Try], freeze_at: float = math.inf) -> list[Row]:
     """`tries` are in order of arrival. Those from `freeze_at` on are only counted, as pending."""
-    grouped: defaultdict[tuple[str, str], list[Try]] = defaultdict(list)
+    grouped: defaultdict[str, list[Try]] = defaultdict(list)
     for each in tries:
         if each.elapsed_s is not None:
-            grouped[each.person, each.problem].append(each)
-    columns = [
-        [
-            _cell(contest, name, tuple(grouped.get((person, name), ())), freeze_at)
-            for person in contest.people
-        ]
-        for name in contest.entries
-    ]
+            grouped[each.person].append(each)
+    people = list(contest.people.values())
+    lines = [_line(contest, tuple(grouped[person.id]), freeze_at) for person in people]
+    cells = [line.cells for line in lines]
     if contest.scoring == "icpc":
-        for column in columns:
+        for place, column in enumerate(list(zip(*cells, strict=True))):
             if solves := [(cell.counted, at) for at, cell in enumerate(column) if cell.solved]:
                 _, at = min(solves)
-                column[at] = replace(column[at], first=True)
-    unranked = []
-    for person, cells in zip(contest.people.values(), zip(*columns, strict=True), strict=True):
-        score = sum((cell.score for cell in cells if cell.tries), _ZERO)
-        key = (-score, sum(cell.penalty for cell in cells), max(cell.minute for cell in cells))
-        unranked.append((key, person, score, cells))
-    unranked.sort(key=lambda each: each[0])
-    rows: list[Row] = []
-    for index, (key, person, score, cells) in enumerate(unranked):
-        is_tied = index and key == unranked[index - 1][0]
-        rows.append(Row(rows[-1].rank if is_tied else index + 1, person, score, key[1], cells))
+                first = replace(column[at], first=True)
+                cells[at] = (*cells[at][:place], first, *cells[at][place + 1 :])
+    scale = math.lcm(*(line.score.denominator for line in lines))  # integers compare quicker
+    keys = [
+        (-line.score.numerator * (scale // line.score.denominator), line.penalty, line.last_minute)
+        for line in lines
+    ]
+    ranks: dict[tuple[int, int, int], int] = {}
+    rows = []
+    for place, at in enumerate(sorted(range(len(keys)), key=keys.__getitem__), 1):
+        rank = ranks.setdefault(keys[at], place)
+        rows.append(Row(rank, people[at], lines[at].score, lines[at].penalty, cells[at]))
     return rows
 
 
-# A new verdict changes one cell in thousands. Tries are frozen, and are hashed by identity.
-@functools.lru_cache(maxsize=1 << 15)
-def _cell(contest: Contest, problem: str, tries: tuple[Try, ...], freeze_at: float) -> Cell:
+class _Line(NamedTuple):
+    cells: tuple[Cell, ...]
+    score: Fraction
+    penalty: int
+    last_minute: int
+
+
+# A new verdict changes one line in hundreds. Tries are frozen, and are hashed by identity.
+@functools.lru_cache(maxsize=1 << 13)
+def _line(contest: Contest, tries: tuple[Try, ...], freeze_at: float) -> _Line:
+    cells = tuple(
+        _cell(contest, name, [each for each in tries if each.problem == name], freeze_at)
+        for name in contest.entries
+    )
+    score = sum((cell.score for cell in cells), _ZERO)
+    return _Line(
+        cells, score, sum(cell.penalty for cell in cells), max(cell.minute for cell in cells)
+    )
+
+
+def _cell(contest: Contest, problem: str, tries: Sequence[Try], freeze_at: float) -> Cell:
     known = [each for each in tries if each.outcome and each.at < freeze_at]
     if not known:
         cell = Cell()

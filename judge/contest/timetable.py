@@ -61,9 +61,17 @@ class Timetable:
     def following_file(self, now: float) -> Schedule:
         """A start or a duration that was newly written takes the place of earlier orders."""
         contest, old = self.contest, self.schedule
-        new = replace(old, start_in_file=contest.start, duration_in_file_s=contest.duration_s)
+        new = replace(
+            old,
+            start_in_file=contest.start,
+            duration_in_file_s=contest.duration_s,
+            freeze_in_file_s=contest.freeze_s,
+        )
         if contest.duration_s != old.duration_in_file_s:
             new = replace(new, duration_s=None)
+            earlier = Timetable(replace(contest, duration_s=old.duration_in_file_s), old)
+            if contest.freeze_s == old.freeze_in_file_s and earlier.is_frozen(now):
+                new = replace(new, frozen_at=earlier.freeze_at)  # as when the coach extends
         if contest.start != old.start_in_file and isinstance(contest.start, float):
             new = replace(new, start=None, duration_s=None, frozen_at=None, lifted=False)
         if contest.start == "now" and new.start is None:

@@ -71,9 +71,9 @@ class View:
         return note.is_public and (self.sees_problems or not (note.problem or note.question))
 
     def verdict(self, attempt: Try) -> Verdict | Unknown:
-        if attempt.outcome is None:
-            return "PENDING"
-        return attempt.outcome.verdict if self.sees_results else "HIDDEN"
+        if not self.sees_results:
+            return "HIDDEN"  # at once, since how long judging takes gives a CE or a TLE away
+        return attempt.outcome.verdict if attempt.outcome else "PENDING"
 
     def score(self, attempt: Try) -> Points | None:
         outcome = attempt.outcome

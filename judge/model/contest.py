@@ -45,6 +45,7 @@ class Schedule:
     own_extra_s: dict[str, float] = field(default_factory=dict)
     start_in_file: float | Literal["now"] | None = None
     duration_in_file_s: float | None = None
+    freeze_in_file_s: float | None = None
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,11 @@ _UNITS = {
 }
 _PART = r"(\d{1,9}(?:\.\d{1,9})?) *([^\d\s.]+) *"
 _MOMENT = re.compile(
-    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?: ?日 *|t| +)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)"
-    r" *(z|utc|[+-]\d\d(?::?\d\d)?)?"
+    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?: ?[日号] *|t|,? +)(上午|下午|晚上)? *"
+    r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?|(?= *[ap]m)) *([ap]m)?"
+    r" *(z|utc|gmt)?(?:([+-])(\d\d?)(?::?(\d\d))?)?"
 )
+_NEVER = ("no", "none", "never", "off", "false", "null", "~", "", "无")
 
 
 def _plain(typed: str) -> str:
@@ -34,7 +36,7 @@ def _plain(typed: str) -> str:
 
 
 def length_of_time(typed: str) -> float:
-    plain, seconds = _plain(typed), -1.0
+    plain, seconds = re.sub(r"^pt|(?<=[a-z]),? and |(?<=[a-z]), ", "", _plain(typed)), -1.0
     if clock := re.fullmatch(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?", plain):
         seconds = int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
     elif plain == "0":
@@ -55,11 +57,12 @@ def length_of_time(typed: str) -> float:
 
 def moment(typed: str) -> float:
     """In this machine's time zone unless it names another. The year comes first."""
+    plain = re.sub(r"[点时](?:(\d\d?)分?)?", lambda at: f":{at[1] or '':0>2}", _plain(typed))
     try:
-        if found := _MOMENT.fullmatch(_plain(typed)):
-            year, month, day, hour, rest, zone = found.groups("")
-            zone = "Z" if zone.isalpha() else zone
-            iso = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}{rest}{zone}"
+        if found := _MOMENT.fullmatch(plain):
+            year, month, day, half, hour, rest, suffix, utc, sign, hours, minutes = found.groups("")
+            zone = f"{sign}{hours:0>2}:{minutes:0>2}" if sign else "Z" if utc else ""
+            iso = f"{year}-{month:0>2}-{day:0>2}T{_hour(int(hour), half or suffix):02}{rest}{zone}"
             return datetime.fromisoformat(iso).timestamp()
     except (ValueError, OverflowError):
         pass
@@ -71,16 +74,25 @@ def moment(typed: str) -> float:
     )
 
 
+def _hour(hour: int, half: str) -> int:
+    if (half in ("am", "上午") and hour > 12) or (half, hour) in (("上午", 12), ("晚上", 12)):
+        raise ValueError  # people differ on which twelve those are
+    if half in ("pm", "下午", "晚上"):
+        return hour + 12 if hour < 12 else hour
+    return hour % 12 if half else hour
+
+
+def _freeze(typed: str) -> float:
+    return 0 if _plain(typed) in _NEVER else length_of_time(typed)
+
+
 def _start(typed: str) -> float | str:
     return "now" if typed.lower() == "now" else moment(typed)
-
-
-_Length = Annotated[float, scalar(length_of_time)]
 
 
 class ContestKeys(Keys):
     contestants: Text | None = None
     scoring: Annotated[Ranking, options(get_args(Ranking))] = "ioi"
     start: Annotated[float | Literal["now"], scalar(_start)] | None = None
-    duration: _Length | None = None
-    freeze: _Length = 0
+    duration: Annotated[float, scalar(length_of_time)] | None = None
+    freeze: Annotated[float, scalar(_freeze)] = 0

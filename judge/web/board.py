@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 import flask
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from judge.contest.host import Host
 from judge.contest.ranking import Row, standings
@@ -30,6 +30,7 @@ class Board:
     contest: Contest
     rows: list[Row] | None  # None while the rules withhold them
     is_frozen: bool
+    drawn: dict[str, tuple[Row, str]]  # by person; handed on from the board before
     _tables: dict[Locale, Table] = field(default_factory=dict)
     _drawing: threading.Lock = field(default_factory=threading.Lock)
 
@@ -38,6 +39,19 @@ class Board:
         return any(
             cell.pending or cell.judge_error for row in self.rows or () for cell in row.cells
         )
+
+    def body(self, locale: Locale) -> Markup:
+        """Only the rows that have changed are drawn again."""
+        template, lines = templates(locale).get_template("board_row.html"), []
+        for row in self.rows or ():
+            old, html = self.drawn.get(row.person.id, (None, ""))
+            if old is None or old.cells != row.cells:
+                html = template.render(row=row, is_icpc=self.contest.scoring == "icpc")
+            self.drawn[row.person.id] = row, html
+            lines.append(
+                f'<tr data-person="{escape(row.person.id)}"><td>{row.rank}</td>{html}</tr>'
+            )
+        return Markup("\n".join(lines))
 
     def table(self, locale: Locale) -> Table:
         with self._drawing:
@@ -53,20 +67,23 @@ class Boards:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._lock = threading.Lock()
-        self._tries: Mapping[int, Try] = {}
-        self._boards: dict[tuple[Contest, bool, float], Board] = {}
+        self._boards: dict[tuple[Contest, bool, float], tuple[Mapping[int, Try], Board]] = {}
 
     def seen_by(self, seen: View) -> Board:
         key = (seen.contest, seen.sees_results, seen.freeze_at)
         with self._lock:
-            if (tries := self._host.store.tries) is not self._tries:
-                self._tries, self._boards = tries, {}
-            if key not in self._boards:
+            tries = self._host.store.tries
+            ranked, shown = self._boards.get(key, (None, None))
+            if shown is None or ranked is not tries:
                 rows = None
                 if seen.sees_results:
                     rows = standings(seen.contest, tries.values(), seen.freeze_at)
-                self._boards[key] = Board(seen.contest, rows, seen.freeze_at <= seen.now)
-            return self._boards[key]
+                drawn = shown.drawn if shown else {}
+                shown = Board(seen.contest, rows, seen.freeze_at <= seen.now, drawn)
+                self._boards = {
+                    each: kept for each, kept in self._boards.items() if each[0] is seen.contest
+                } | {key: (tries, shown)}
+            return shown
 
 
 def board() -> Board:

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ from judge.model.result import as_points, points_text
 from judge.report.html import environment
 
 LOCALE_COOKIE = "locale"
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 def host() -> Host:
@@ -52,7 +54,7 @@ def templates(locale: Locale) -> jinja2.Environment:
     """The reports' templates and filters, with those of the site."""
     reports = environment(locale)
     assert reports.loader
-    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    own = jinja2.FileSystemLoader(_TEMPLATES)
     site = reports.overlay(loader=jinja2.ChoiceLoader([own, reports.loader]))
     filters: dict[str, Callable[..., str]] = {
         "moment": lambda at: time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(at)),
@@ -62,6 +64,13 @@ def templates(locale: Locale) -> jinja2.Environment:
     site.filters = site.filters | filters
     site.globals = {**site.globals, "url": flask.url_for, "csrf_token": generate_csrf}
     return site
+
+
+def prepare_pages() -> None:
+    """Compiling a template takes far longer than filling it in."""
+    for each in LOCALES:
+        for name in ("parts.html", "result_body.html", *os.listdir(_TEMPLATES)):
+            templates(each).get_template(name)
 
 
 def _clock(seconds: float) -> str:

@@ -12,7 +12,7 @@ from werkzeug import Response
 from judge.model.contest import COACH
 from judge.model.messages import say
 from judge.web.context import LOCALE_COOKIE, host, render, templates
-from judge.web.guard import User
+from judge.web.guard import LAST_PERSON, User
 
 WRONG_PASSWORD = say("The id or the password is wrong.")
 routes = flask.Blueprint("entrance", __name__)
@@ -29,13 +29,15 @@ def sign_in() -> ResponseReturnValue:
     if person is None:
         return render("sign_in.html", error=WRONG_PASSWORD), 401
     flask_login.login_user(User(person))
+    flask.session[LAST_PERSON] = person
     return flask.redirect(flask.url_for("coach.desk" if person == COACH else "pages.home"), 303)
 
 
 @routes.post("/sign-out")
 def sign_out() -> Response:
     flask_login.logout_user()
-    flask.session.clear()
+    for key in flask.session.keys() - {LAST_PERSON}:
+        del flask.session[key]
     return flask.redirect(flask.url_for(".door"), 303)
 
 

@@ -19,6 +19,7 @@ from judge.contest.intake import LARGEST_SOURCE
 from judge.web.context import host, view
 
 LARGEST_REQUEST = 2 * LARGEST_SOURCE + (64 << 10)  # a file and pasted text, both
+LAST_PERSON = "last_person"  # in the session, even after signing out
 _WRONG_PASSWORDS = "10/minute"
 _RATES = {
     "submissions": ("60/minute", ("pages.submit", "api.submit")),
@@ -66,7 +67,7 @@ def protect(app: flask.Flask, secret: str) -> None:
         app=app,
         storage_uri="memory://",
         application_limits=[_WRONG_PASSWORDS],
-        application_limits_exempt_when=lambda: _claimed_id() is None,
+        application_limits_exempt_when=lambda: not _may_be_a_guess(),
         application_limits_deduct_when=lambda answer: answer.status_code == 401,
     )
     for scope, (rate, endpoints) in _RATES.items():
@@ -88,8 +89,19 @@ def _claimed_id() -> str | None:
     return (request.authorization.username or "") if request.authorization else None
 
 
+def _may_be_a_guess() -> bool:
+    """A limit where guessing is hopeless would only let a neighbour lock the owner out."""
+    if (typed := _claimed_id()) is None:
+        return False
+    person = host().accounts.find(typed)
+    return person is None or not host().accounts.is_unguessable(person)
+
+
 def _claimed_account() -> str:
-    return f"{request.remote_addr} {host().accounts.find(_claimed_id() or '') or ''}"
+    """A browser that has signed in before has an allowance that no neighbour can use up."""
+    person = host().accounts.find(_claimed_id() or "") or ""
+    is_known = person and flask.session.get(LAST_PERSON) == person
+    return f"{'known' if is_known else request.remote_addr} {person}"
 
 
 def _user_of_session(token: str) -> User | None:

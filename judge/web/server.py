@@ -2,10 +2,12 @@
 
 import contextlib
 import errno
+import gc
 import logging
 import os
 import resource
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,12 +21,14 @@ from judge.model.contest import COACH
 from judge.model.messages import LOCALES, JudgeError, Locale, Message, in_locale, say
 from judge.web import address
 from judge.web.app import create_app
+from judge.web.context import prepare_pages
 from judge.web.guard import LARGEST_REQUEST
 from judge.web.statement import statement_of
 
 _MOST_CONNECTIONS = 4000
 _SPARE_FILES = 400  # for the engine
 _THREADS = 8
+_SWITCH_S = 0.001
 
 
 def serve(
@@ -78,8 +82,16 @@ def serve(
         ):
             tell(message)
         host.start_judging()
-        threading.Thread(target=host.prepare, daemon=True).start()
+        threading.Thread(target=_prepare, args=(host,), daemon=True).start()
+        # A thread gives up the interpreter at each system call, and then waits this long for it.
+        sys.setswitchinterval(_SWITCH_S)
         server.run()
+
+
+def _prepare(host: Host) -> None:
+    host.prepare()
+    prepare_pages()
+    gc.freeze()  # or each full collection stops every page, to walk all that was imported
 
 
 def _listen(interface: str, port: int) -> socket.socket:
@@ -113,3 +125,8 @@ def _coach_sign_in(host: Host, anew: bool) -> Iterator[Message]:
         yield say("Sign in as coach. If the password is lost, add --new-coach-password")
     if host.timetable.common.start == float("inf"):
         yield say("The contest starts when the coach presses Start.")
+    elif host.timetable.is_over(host.clock()):
+        yield say(
+            "By its `start` and `duration`, the contest is already over: what is sent now is"
+            " practice, outside the standings."
+        )

@@ -37,7 +37,10 @@ def statement_of(problem: Problem, locale: Locale) -> Statement:
     if source is None:
         cause = say("this is not a text file. Save it as UTF-8.")
         raise JudgeError(say("{place}: {cause}", place=str(path), cause=cause))
-    markdown = MarkdownIt("js-default").use(dollarmath_plugin, renderer=_math, double_inline=True)
+    # A label would become an element's id, which could stand in for one that the script uses.
+    markdown = MarkdownIt("js-default").use(
+        dollarmath_plugin, renderer=_math, double_inline=True, allow_labels=False
+    )
     tokens = markdown.parse(source)
     pictures: list[Path] = []
     for token in (child for block in tokens for child in block.children or ()):

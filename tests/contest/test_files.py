@@ -20,21 +20,64 @@ SAMPLE = Path(__file__).with_name("data-format-1.sql")
 
 
 @pytest.mark.parametrize(
-    "typed", ["90min", "1h30m", "1.5 Hours", "1:30", "01:30:00", "5400s", "1小时30分钟", "１：３０"]
+    "typed",
+    [
+        "90min",
+        "1h30m",
+        "1.5 Hours",
+        "1:30",
+        "01:30:00",
+        "5400s",
+        "1小时30分钟",
+        "１：３０",
+        "PT1H30M",
+        "1 hour and 30 minutes",
+        "1 hour, 30 min",
+    ],
 )
 def test_lengths_as_people_type_them(typed):
     assert length_of_time(typed) == 5400
 
 
 @pytest.mark.parametrize(
-    "typed", ["2027-03-04 09:05", "2027/3/4 9:05:00", "2027-03-04T09:05", "2027年3月4日 9：05"]
+    "typed",
+    [
+        "2027-03-04 09:05",
+        "2027/3/4 9:05:00",
+        "2027-03-04T09:05",
+        "2027年3月4日 9：05",
+        "2027-03-04 9:05 AM",
+        "2027年3月4号上午9点05分",
+    ],
 )
 def test_moments_as_people_type_them(typed):
     assert moment(typed) == datetime(2027, 3, 4, 9, 5).timestamp()
 
 
+@pytest.mark.parametrize(
+    ("typed", "hour"),
+    [
+        ("2pm", 14),
+        ("2:00 PM", 14),
+        ("12:00 am", 0),
+        ("12 pm", 12),
+        ("下午2:00", 14),
+        ("晚上7点", 19),
+    ],
+)
+def test_hours_of_the_half_day(typed, hour):
+    assert moment(f"2027-03-04 {typed}") == datetime(2027, 3, 4, hour).timestamp()
+
+
+@pytest.mark.parametrize("typed", ["none", "No", "false", "0", "0min"])
+def test_ways_to_say_no_freeze(judge, tmp_path, typed):
+    spec = contest_file(tmp_path, "icpc", more=f"freeze: {typed}\n")
+    assert read_contest(spec, judge.engine.languages).freeze_s == 0
+
+
 def test_a_moment_may_name_its_zone():
     assert moment("2027-01-15 16:00+08:00") == moment("2027-01-15 08:00:00.0 UTC") == START
+    assert moment("2027-01-15 16:00 UTC+8") == moment("2027-01-15 02:30:00 -0530") == START
 
 
 @given(st.text("0123456789:-/.+ hmsTZ年"))
@@ -52,6 +95,7 @@ def test_any_text_is_a_value_or_a_message(typed):
         ("20min", "2h", "set.yaml:6: .*counts back"),
         ("2027-01-15T08:00:00Z", "01/02/2027 08:00", "set.yaml:7: .*year first"),
         ("2027-01-15T08:00:00Z", "2027-02-30 08:00", "set.yaml:7: .*not a date"),
+        ("2027-01-15T08:00:00Z", "2027-03-04 14:00 am", "set.yaml:7: .*not a date"),
         ("icpc", "acm", "set.yaml:5: .*oi, ioi, icpc"),
         ("contestants: roster.csv", "", "needs .*contestants"),
         ("roster.csv", "gone.csv", "gone.csv: there is no such file"),

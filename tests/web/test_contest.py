@@ -104,6 +104,39 @@ def test_a_frozen_board_is_the_same_whatever_happened(open_room, scoring):
     assert room.rows() == room.rows("coach")
 
 
+def test_a_longer_duration_in_the_file_does_not_thaw_the_board(open_room):
+    room = open_room("icpc")
+    room.at(45)
+    room.submit("bob", RIGHT)
+    spec = room.folder / "set.yaml"
+    spec.write_text(spec.read_text().replace("1h", "2h"))
+    room.host.reload()
+    assert room.get("ann", "/status").json["seconds"] == 75 * 60
+    assert [score for _, _, score, _ in room.rows()] == [0, 0, 0]
+
+
+def test_under_oi_the_time_that_judging_takes_does_not_show(open_room):
+    room = open_room("oi", judging=False)
+    key = room.post("ann", BROKEN).json["id"]
+    assert (verdict(room, "ann", key), verdict(room, "coach", key)) == ("HIDDEN", "PENDING")
+    assert "PENDING" not in room.get("ann", "/submissions").text
+
+
+def test_a_board_drawn_row_by_row_equals_one_drawn_afresh(open_room):
+    room = open_room("icpc")
+    for person, source in (("cy", WRONG), ("bob", RIGHT), ("cy", RIGHT)):
+        room.get("ann", "/standings/table")
+        room.submit(person, source)
+    kept = room.get("ann", "/standings/table").text
+    room.host.reload()
+    assert kept == room.get("ann", "/standings/table").text
+    assert re.findall(r'data-person="(\w+)"><td>(\d)', kept) == [
+        ("bob", "1"),
+        ("cy", "2"),
+        ("ann", "3"),
+    ]
+
+
 def test_a_late_starter_has_a_window_and_a_clock_of_their_own(open_room):
     room = open_room("icpc", more="")
     room.at(10)

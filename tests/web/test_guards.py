@@ -47,6 +47,20 @@ def test_guessing_stops_one_account_and_not_the_room(open_room):
     assert {room.get("bob", "/api/standings").status_code for _ in range(15)} == {200}
 
 
+def test_a_neighbour_at_the_same_address_cannot_lock_others_out(open_room):
+    room = open_room(judging=False)
+    returning, neighbour = room.signed_in("ann"), room.signed_in("bob")
+    for person in ("coach", "ann"):
+        answers = [neighbour.send("/sign-in", id=person, password="?") for _ in range(11)]
+        assert answers[-1].status_code == (401 if person == "coach" else 429)
+    assert room.get("coach", "/api/standings").status_code == 200
+    returning.send("/sign-out")
+    assert returning.get("/").location == "/sign-in"
+    token = re.search(r'"csrf_token" value="(.*?)"', returning.get("/sign-in").text)[1]
+    form = {"csrf_token": token, "id": "ann", "password": "ann-word"}
+    assert returning.post("/sign-in", data=form).status_code == 303
+
+
 def test_a_flood_is_cut_off_and_others_go_first(open_room):
     room = open_room(judging=False)
     assert [room.post("ann", RIGHT).status_code for _ in range(61)] == [201] * 60 + [429]
@@ -99,11 +113,12 @@ def test_another_site_cannot_submit_or_redirect(open_room):
 
 def test_a_statement_keeps_markup_as_text_and_serves_only_its_pictures(judge, tmp_path):
     text = "求 $x^2$，<script>1</script> $\\text{<b>}$ $\\nope{<i>}$"
-    text += "\r\n\r\n![](problem.yaml) ![](a.png)"
+    text += "\r\n\r\n![](problem.yaml) ![](a.png)\r\n\r\n$$y$$ (offline)"
     files = {"problem.yaml": "statement: s.md\ntests: [{input: 1, answer: 1}]"}
     write(tmp_path, files | {"s.md": ("输入一个整数，输出它的平方。" + text).encode("gbk")})
     statement = statement_of(judge.load(tmp_path), "zh")
     assert "求 <span" in statement.html
+    assert " id=" not in statement.html
     assert "<msup>" in statement.html
     assert not re.search("<(script|b|i)>", statement.html)
     assert [each.name for each in statement.pictures] == ["a.png"]
