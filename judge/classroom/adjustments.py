@@ -52,7 +52,15 @@ def read_adjustments(path: Path, students: Sequence[Student], names: Names) -> l
     for student in students:
         ids[_loosely(student.id)].append(student.id)
     rows = (row for row in table.rows[header + 1 :] if not row.is_decoration)
+    [reason, *_] = columns["reason"]
+    if reason == len(table.rows[header].cells) - 1:
+        rows = (_rejoined(row, reason) for row in rows)
     return [_adjustment(path, row, columns, ids, names) for row in rows]
+
+
+def _rejoined(row: Row, last: int) -> Row:
+    """An unquoted comma in the last column spills into further cells."""
+    return Row(row.line, (*row.cells[:last], ", ".join(filter(None, row.cells[last:]))))
 
 
 def _loosely(id: str) -> str:
@@ -87,11 +95,7 @@ def _adjustment(
         raise error(say("“{value}” is not a number of points for this column.", value=typed[:100]))
     if not cells["reason"]:
         raise error(say("give a reason; the student will see it."))
-    # An unquoted comma in a reason that stands last spills into further cells.
-    at = columns["reason"][0]
-    is_last = at == max(places[0] for places in columns.values())
-    spill = row.cells[at + 1 :] if is_last and len(row.cells) > len(_HEADINGS) == at + 1 else ()
-    reason = ", ".join([cells["reason"], *filter(None, map(str.strip, spill))])
+    reason = cells["reason"]
     points = Fraction(number[1] + number[2].replace(",", "."))
     return Adjustment(
         candidates[0], problem, points, bool(cells["set"]), visible(" ".join(reason.split()))

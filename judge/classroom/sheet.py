@@ -17,7 +17,7 @@ from judge.spec.roster import HEADINGS, person_in
 from judge.spec.table import Row, Table, folded, heading, read_table
 
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,6})?")
-_CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
+_CANVAS_ASSIGNMENT = re.compile(r".+[(（]\d+[)）]\s*")
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]{2,30}?(\d+)")
 _GRADE = ("grade", "成绩", "评分", "分数", "得分", "总分", "score", "mark", "total")
 _MAXIMUM = ("maximumgrade", "最高成绩", "最高分", "最高分数", "满分")
@@ -49,7 +49,7 @@ def read_sheet(path: Path, assignment: Assignment, chosen: str | None) -> Sheet:
     participants = list(filter(_participant, rows))
     if {"student", "id", "section"} <= set(map(heading, header.cells)):
         platform = "canvas"
-        possible = next((row for row in rows if folded(row.cell(0)) == "pointspossible"), None)
+        possible = next((row for row in rows if "pointspossible" in map(folded, row.cells)), None)
         column = _column(path, header, chosen, _canvas_columns(header, assignment))
         out_of = possible.cell(column) if possible else ""
     elif 2 * len(participants) >= len(rows) and (most := _moodle_maximum(header, participants)):
@@ -71,6 +71,9 @@ def read_sheet(path: Path, assignment: Assignment, chosen: str | None) -> Sheet:
             people[person] = row
     out_of = re.sub(r"[., ](?=\d{3}[.,]\d)", "", out_of)  # 1,000.00
     maximum = Fraction(out_of.replace(",", ".")) if _NUMBER.fullmatch(out_of) else None
+    if platform and maximum is None:
+        cause = say("the full marks for this column are missing. Download the sheet again.")
+        raise SpecError(path, header.line, cause)
     names = tuple(at for key in ("name", "given", "family") for at in columns.get(key, ()))
     return Sheet(table, platform, column, maximum or None, "," in out_of, people, names, late)
 

@@ -12,6 +12,8 @@ from support import ROOT, SUM_C, SUM_PY, command, write
 
 from judge import JudgeError
 from judge.classroom.assignment import Overrides, read_assignment
+from judge.classroom.folder import OutputFolder
+from judge.classroom.records import Records
 from judge.classroom.sheet import read_sheet
 from judge.report.classroom.publishing import grade_into
 
@@ -63,6 +65,11 @@ def grade(judge, tmp_path):
         )
 
     return grade
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): (path.read_bytes(), path.stat().st_mtime) for path in files}
 
 
 def totals(report):
@@ -154,6 +161,113 @@ def test_a_translated_moodle_worksheet_is_filled_in(grade, tmp_path):
     assert "已提交,20,20.00,-" in (tmp_path / "out/upload.csv").read_text()
 
 
+def test_a_resaved_moodle_worksheet_gives_the_scale_and_the_days_late(grade, tmp_path):
+    sheet = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified\n"
+    sheet += "Participant 5,迟明,Submitted for grading - 2 days 3 hours late,,20,-\n"
+    sheet += "Participant 6,迟明,已提交 - 延期至 3月2日 晚上11时59分,,20,-\nTotal,2\n"
+    files = {f"迟明_{n}_assignsubmission_file/sum.py": SUM_PY for n in (5, 6)}
+    assert totals(grade(files, sheet=sheet, late_penalty="10% per day")) == {"5": 70, "6": 100}
+    assert "late,14,20,-" in (tmp_path / "out/upload.csv").read_text()
+
+
+def test_canvas_keeps_the_excused_and_the_not_graded(grade, tmp_path):
+    sheet = 'Student,ID,Section,Sum (7)\nPoints Possible,,,"1,000.00"\nA,11,,\nB,12,,EX\nC,13,,7\n'
+    grade({"a_11_1_sum.py": SUM_PY, "b_12_2_sum.py": "", "c_13_3_sum.rar": "Rar!"}, sheet=sheet)
+    assert (tmp_path / "out/upload.csv").read_text().endswith("A,11,,1000\nB,12,,EX\nC,13,,7\n")
+
+
+def test_a_platforms_sheet_without_its_maximum_is_refused(grade):
+    with pytest.raises(JudgeError, match="full marks"):
+        grade({"a_11_1_sum.py": SUM_PY}, sheet="Student,ID,Section,Sum (7)\nA,11,,\n")
+
+
+def test_a_column_of_the_teachers_own_stays_off_the_page(grade, tmp_path):
+    table = "id,problem,add,set,reason,private\na,,,60,oral exam,suspected\n"
+    write(tmp_path, {"out/adjustments.csv": table})
+    assert totals(grade({"a/sum.py": SUM_PY})) == {"a": 60}
+    page = (tmp_path / "out/students/a.html").read_text()
+    assert "oral exam" in page
+    assert "suspected" not in page
+
+
+def test_the_problems_own_fault_is_no_zero_and_is_not_remembered(grade, tmp_path):
+    checker = "#error the secret method\n"
+    write(
+        tmp_path,
+        {"sum/problem.yaml": "checker: {program: check.c}\n" + SPEC, "sum/check.c": checker},
+    )
+    for _ in range(2):
+        report = grade({"a/sum.py": SUM_PY})
+        assert (totals(report), report.judged) == ({"a": None}, 1)
+    assert "secret" not in (tmp_path / "out/students/a.html").read_text()
+    assert "secret" in (tmp_path / "out/teacher/a.html").read_text()
+
+
+def test_a_missing_toolchain_is_no_zero_and_is_not_remembered(grade, tmp_path):
+    write(tmp_path / "in", {"a/sum.c": SUM_C})
+    (tmp_path / "bin").mkdir()
+    argv = ["grade", "sum", "in", "--out", "out"]
+    assert command(*argv, cwd=tmp_path, PATH=str(tmp_path / "bin")).returncode == 2
+    assert "not graded,not graded,JE" in (tmp_path / "out/grades.csv").read_text()
+    assert totals(grade({})) == {"a": 100}
+
+
+@pytest.mark.parametrize("feedback", ["verdicts", "first-failure"])
+def test_a_page_shows_no_more_data_than_feedback_allows(grade, tmp_path, feedback):
+    tests = "tests: [{input: 70707 2, answer: 70709}, {input: 80808 1, answer: 80809}]"
+    write(tmp_path, {"sum/problem.yaml": tests})
+    programs = {
+        "echo": "print(input())",
+        "raises": "raise ValueError(input())",
+        "imports": "__import__('m' + input().replace(' ', ''))",
+        "opens": "open(input())",
+        "prompt": "print('Enter', sum(map(int, input().split())))",
+    }
+    grade({f"{name}/sum.py": code for name, code in programs.items()}, feedback=feedback)
+    for name in programs:
+        page = (tmp_path / f"out/students/{name}.html").read_text()
+        assert "8080" not in page
+        assert ("7070" in page) == (feedback == "first-failure")
+
+
+def test_odd_names_stay_text(grade, tmp_path):
+    roster = "id,name\n../x,<script>alert(1)</script>\n=1+1,@b\nA/b,c\nA_b,d\n"
+    write(tmp_path, {"roster.csv": roster})
+    files = {"=1+1/sum.py": "print('<script>')", "<script>/sum.py": "", "=1+1/<script>.txt": ""}
+    assert len(grade(files, roster=tmp_path / "roster.csv").students) == 5
+    assert len(list((tmp_path / "out/students").iterdir())) == 5
+    for page in (tmp_path / "out").rglob("*.html"):
+        assert page.read_text().count("<script>") == (page.name == "index.html")
+    assert "\n'=1+1,'@b," in (tmp_path / "out/grades.csv").read_text()
+
+
+def test_submissions_are_left_as_they_were(grade, tmp_path):
+    files = {"a/sum.py": GBK, "b.zip": zipped({"sum.c": SUM_C, "x.doc": ""}), "c.rar": "Rar!"}
+    before = contents(write(tmp_path / "in", files | {"a/x.doc": "notes"}))
+    assert totals(grade({})) == {"a": 100, "b": 100, "c": None}
+    assert contents(tmp_path / "in") == before
+
+
+@pytest.mark.parametrize("name", ["index.html", "grades.xlsx", "students/a.html"])
+def test_a_foreign_file_is_never_replaced(grade, tmp_path, name):
+    write(tmp_path / "out", {name: "mine", "students/notes.txt": "mine too"})
+    with pytest.raises(JudgeError, match="not written by Luoshu"):
+        grade({"a/sum.py": SUM_PY})
+    assert (tmp_path / "out" / name).read_text() == "mine"
+    (tmp_path / "out" / name).unlink()
+    grade({})
+    assert (tmp_path / "out/students/notes.txt").read_text() == "mine too"
+
+
+def test_an_output_folder_of_format_1_keeps_opening(grade, tmp_path):
+    out = shutil.copytree(ROOT / "tests/classroom/format-1", tmp_path / "out")
+    [record] = (out / ".luoshu/results-1").iterdir()
+    records = Records(OutputFolder(out))
+    assert records.outcome(record.name).score == records.result(record.name).score == 50
+    assert totals(grade({"007/sum.py": "print(3)"})) == {"007": 52.5}
+    assert "52.5" in (out / "grades.csv").read_text()
+
+
 def test_a_rerun_judges_what_changed_and_spares_edits(grade, tmp_path):
     assert grade({"a/sum.py": SUM_PY, "b/sum.py": "print(3)"}).judged == 2
     assert "70707" not in (tmp_path / "out/students/b.html").read_text()
@@ -168,15 +282,20 @@ def test_a_rerun_judges_what_changed_and_spares_edits(grade, tmp_path):
     assert (tmp_path / "out/grades.csv").read_text() == "mine"
 
 
-def test_a_killed_run_resumes(grade, tmp_path):
-    write(tmp_path / "in", {f"s{n}/sum.py": f"{SUM_PY}# {n}" for n in range(12)})
+def test_a_killed_run_ends_as_an_unbroken_one(grade, tmp_path):
+    kinds = (SUM_PY, "print(3)", "1/0", "def")
+    write(tmp_path / "in", {f"s{n}/sum.py": f"{kinds[n % 4]}\n# {n}" for n in range(12)})
     argv = [sys.executable, "-m", "judge", "grade", "sum", "in", "--out", "out"]
     for sign in (".luoshu/lock", ".luoshu/results-1/*", "students/*", "grades.csv"):
         with subprocess.Popen(argv, cwd=tmp_path) as process:
             while process.poll() is None and not any((tmp_path / "out").glob(sign)):
                 time.sleep(0.005)
             process.kill()
-    assert list(totals(grade({})).values()) == [100] * 12
+    assert list(totals(grade({})).values()) == [100, 50, 0, 0] * 3
+    resumed = (tmp_path / "out").rename(tmp_path / "resumed")
+    grade({})
+    assert contents(resumed).keys() == contents(tmp_path / "out").keys()
+    assert (resumed / "grades.csv").read_bytes() == (tmp_path / "out/grades.csv").read_bytes()
 
 
 def test_a_renamed_copy_is_paired_unless_it_is_starter_code(grade, tmp_path):
