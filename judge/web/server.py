@@ -7,7 +7,6 @@ import logging
 import os
 import resource
 import socket
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -28,7 +27,6 @@ from judge.web.statement import statement_of
 _MOST_CONNECTIONS = 4000
 _SPARE_FILES = 400  # for the engine
 _THREADS = 8
-_SWITCH_S = 0.001
 
 
 def serve(
@@ -83,8 +81,6 @@ def serve(
             tell(message)
         host.start_judging()
         threading.Thread(target=_prepare, args=(host,), daemon=True).start()
-        # A thread gives up the interpreter at each system call, and then waits this long for it.
-        sys.setswitchinterval(_SWITCH_S)
         server.run()
 
 

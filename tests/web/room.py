@@ -132,7 +132,8 @@ class Server:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             cwd=cwd,
-            env=os.environ | env,
+            # With no compiler in sight, no start spends seconds on precompiling headers.
+            env=os.environ | {"PATH": os.path.dirname(sys.executable)} | env,
         )
         self.said = ""
         while "Ctrl+C" not in self.said:
