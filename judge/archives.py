@@ -23,6 +23,7 @@ _SECONDS_1601_TO_1970 = 11_644_473_600
 _BUFFER = 1 << 20
 # Python unpacks the other methods without a bound on memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_UNUSUAL = say("it is packed by an unusual method. Pack it again as an ordinary zip.")
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -37,14 +38,15 @@ _DAMAGE = (
 class Refusal:
     name: str
     reason: Message
+    is_sound: bool = False  # another program could unpack it
 
 
 class BadArchiveError(JudgeError):
     """The fault is the archive's, and not the disk's."""
 
-    def __init__(self, archive: Path, cause: Message) -> None:
+    def __init__(self, archive: Path, cause: Message, is_sound: bool = False) -> None:
         super().__init__(say("{place}: {cause}", place=str(archive), cause=cause))
-        self.cause = cause
+        self.cause, self.is_sound = cause, is_sound
 
 
 def is_litter(name: str) -> bool:
@@ -68,7 +70,7 @@ def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> lis
         entries = opened.infolist()
         if len(entries) > most_entries:
             raise BadArchiveError(
-                archive, say("it holds more than {limit} files.", limit=most_entries)
+                archive, say("it holds more than {limit} files.", limit=most_entries), is_sound=True
             )
         into.mkdir(parents=True, exist_ok=True)
         refusals = []
@@ -89,7 +91,7 @@ def unpack(archive: Path, into: Path, *, largest: int, most_entries: int) -> lis
                 room -= entry.file_size
                 reason = _write(opened, entry, into.joinpath(*parts), name.endswith("/"))
             if reason:
-                refusals.append(Refusal(name, reason))
+                refusals.append(Refusal(name, reason, is_sound=reason is _UNUSUAL))
     return sorted(refusals, key=lambda refusal: refusal.name)
 
 
@@ -119,7 +121,7 @@ def _objection(name: str, parts: list[str], entry: zipfile.ZipInfo) -> Message |
     if entry.flag_bits & _ENCRYPTED:
         return say("it is protected by a password.")
     if entry.compress_type not in _METHODS:
-        return say("it is packed by an unusual method. Pack it again as an ordinary zip.")
+        return _UNUSUAL
     if len(parts) > DEEPEST:
         return say("this is nested more than {limit} deep.", limit=DEEPEST)
     if max(len(os.fsencode(part)) for part in parts) > 255 or len(os.fsencode(name)) > 2048:

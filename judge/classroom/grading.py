@@ -71,7 +71,12 @@ class Grading:
                         pending[key] = entry, handin
         self.judged, self.reused = len(pending), len(outcomes)
         outcomes |= self._start(pending)
-        for student, own_keys in zip(students, keys, strict=True):
+        # In the order of judging, so that few pages are left to write when it ends.
+        turns = {key: turn for turn, key in enumerate(outcomes)}
+        for student, own_keys in sorted(
+            zip(students, keys, strict=True),
+            key=lambda each: max(map(turns.__getitem__, each[1].values()), default=0),
+        ):
             own = {
                 problem: found.result() if isinstance(found := outcomes[key], Future) else found
                 for problem, key in own_keys.items()

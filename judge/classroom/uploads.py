@@ -146,7 +146,7 @@ class _Walker:
         try:
             yield from self.unpacked(path, at, largest, _MOST_IN_ZIP, nest, level)
         except archives.BadArchiveError as error:
-            yield replace(at, trouble=error.cause)
+            yield replace(at, trouble=error.cause, is_blameless=error.is_sound)
 
     def unpacked(
         self, archive: Path, at: Upload, largest: int, most: int, nest: _Nest | None, level: int
@@ -157,8 +157,12 @@ class _Walker:
             # One that points elsewhere is kept whole, so that it makes up no student.
             escapes = ".." in parts or refusal.name.startswith("/") or ":" in parts[0]
             parts = [refusal.name] if escapes else parts[: archives.DEEPEST]
+            may_count = self._names.is_code(parts[-1]) or is_zip(parts[-1])
             yield Upload(
-                (*at.parts, *parts), (*at.times, *[None] * len(parts)), trouble=refusal.reason
+                (*at.parts, *parts),
+                (*at.times, *[None] * len(parts)),
+                trouble=refusal.reason,
+                is_blameless=refusal.is_sound and may_count,
             )
         yield from self.folder(into, at, nest, level)
 

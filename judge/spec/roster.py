@@ -89,8 +89,14 @@ def _without_footers(rows: Sequence[Row], columns: Mapping[str, list[int]]) -> l
         return bool(_FOOTER.fullmatch(label)) and all(re.match(r"共?\s*\d", each) for each in rest)
 
     def is_remark(row: Row) -> bool:
-        is_sentence = "id" in columns and not any(row.cells[1:]) and row.cell(0).count(" ") > 1
-        return is_sentence or bool(re.search(r"[：。]|:(?:\s|$)", row.cell(0)))
+        """Only a list of numbered ids can tell one from a name such as "Re: Zero"."""
+        if "id" not in columns or not re.fullmatch(
+            r"[\w-]*\d[\w-]*", person_in(kept[0], columns).id
+        ):
+            return False
+        words = person_in(row, columns).id or row.cell(0)
+        is_sentence = not any(row.cells[1:]) and words.count(" ") > 1
+        return is_sentence or bool(re.search("[:：。]", words))
 
     kept = [row for row in rows if not is_total(row)]
     while kept and is_remark(kept[-1]):

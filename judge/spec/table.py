@@ -34,7 +34,8 @@ class Row:
     @property
     def is_decoration(self) -> bool:
         """A rule, a Markdown fence or a comment."""
-        return bool(re.fullmatch(r"[\W_]*|```\w*\W*|# .*", " ".join(self.cells).strip()))
+        is_comment = self.cell(0).startswith("# ") and not any(self.cells[1:])
+        return is_comment or bool(re.fullmatch(r"[\W_]*|```\w*\W*", "".join(self.cells).strip()))
 
 
 @dataclass(frozen=True)

@@ -150,6 +150,13 @@ def test_a_zip_from_another_time_zone_keeps_its_times(tmp_path, extra):
     assert (tmp_path / "sum.py").stat().st_mtime == DUE
 
 
+def test_a_sound_zip_that_cannot_be_unpacked_here_is_no_zero(intake):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("sum.py", SUM_PY)
+    found = intake({"101.zip": packed.getvalue(), "102.zip": b"PK\3\4broken"})
+    assert [bool(each.obstacle) for each in found.students] == [True, False]
+
+
 def test_times_of_copying_or_downloading_make_nobody_late(intake):
     for files in (["a/sum.py", "b/sum.py", "c/sum.py"], ["A_1_assignsubmission_file/sum.py"]):
         found = intake(files, times=[DUE + 10**6] * 3, due="2027-03-01")

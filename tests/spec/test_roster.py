@@ -67,3 +67,11 @@ def test_any_roster_survives_saving(tmp_path_factory, people, separator, encodin
     with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("学号", "姓名"), *people.items()])
     assert {each.id: each.name for each in read_roster(path)} == people
+
+
+@pytest.mark.parametrize(
+    "text", ["#,id,name\n1,7,a\n2,8,b\n", "team\nA\nRe: Zero\n", "Bo Li\nMary Ann Lee\n"]
+)
+def test_people_are_not_taken_for_remarks(tmp_path, text):
+    (tmp_path / "r.csv").write_text(text)
+    assert len(read_roster(tmp_path / "r.csv")) == 2

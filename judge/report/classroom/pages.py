@@ -33,7 +33,10 @@ class Pages:
         self._templates = environment(locale)
         # A source stands on two pages, and colouring it is the slowest part of either.
         self._coloured = functools.lru_cache(32)(self._templates.filters["highlighted"])
-        self._templates.get_template("classroom/student.html")
+
+    def load_templates(self) -> None:
+        for name in ("student", "pair", "index"):
+            self._templates.get_template(f"classroom/{name}.html")
 
     def student(self, graded: Graded, handout: str | None) -> bytes:
         """With the address of the student's own page, it is the teacher's version."""

@@ -1,6 +1,7 @@
 """Grades a class into a folder, writing only the files whose ingredients have changed."""
 
 import functools
+import importlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from judge.classroom.naming import Names
 from judge.classroom.programs import sources_of
 from judge.classroom.records import Records
 from judge.classroom.sheet import Sheet, filled_rows, match_rows
-from judge.classroom.similarity import compare, hashes_of
+from judge.classroom.similarity import Comparison, compare, hashes_of
 from judge.engine.engine import Engine
 from judge.model.classroom import Assignment, Graded, Handin, Intake, Student
 from judge.model.data import Data
@@ -70,11 +71,14 @@ def grade_into(
         folder.require_free([*publisher.files(), *([UPLOAD] if sheet else [])])
         folder.offer(adjustments.NAME, adjustments.blank_table(locale))
         changes = adjustments.read_adjustments(out / adjustments.NAME, intake.students, names)
-        students = []
+        by_id: dict[str, Graded] = {}
         with Grading(engine, assignment, publisher.records, progress) as grading:
             for graded in grading.grade(intake.students, changes, afresh):
                 publisher.student(graded)
-                students.append(graded)
+                if grading.judged and not by_id:
+                    publisher.look_ahead()
+                by_id[graded.student.id] = graded
+        students = [by_id[student.id] for student in intake.students]
         publisher.summaries(students)
         if sheet:
             filled = filled_rows(sheet, rows, students, assignment.max_total)
@@ -119,7 +123,7 @@ class _Publisher:
         self._locale = locale
         self._names = names
         self._addresses = page_names(intake.students)
-        self._recipes: list[str] = []
+        self._recipes: dict[str, str] = {}
         self.records = Records(folder)
         makers = (Data.of_path(path) for each in _MAKERS for path in sorted(_PACKAGE.glob(each)))
         terms = [
@@ -133,6 +137,17 @@ class _Publisher:
 
         return Pages(self._assignment, self.records, self._locale)
 
+    @functools.cached_property
+    def _comparisons(self) -> list[Comparison]:
+        starter, students = self._starter_passages(), self._intake.students
+        return [compare(e.problem.name, students, starter) for e in self._assignment.entries]
+
+    def look_ahead(self) -> None:
+        """What the summaries need and the marks do not affect, done while programs are running."""
+        _ = self._comparisons
+        self._pages.load_templates()
+        importlib.import_module("openpyxl")
+
     def files(self) -> Iterator[str]:
         yield from _SUMMARIES
         for name in self._addresses.values():
@@ -140,7 +155,7 @@ class _Publisher:
 
     def student(self, graded: Graded) -> None:
         name = self._addresses[graded.student.id]
-        self._recipes.append(recipe := key_of(self._common, repr(graded)))
+        recipe = self._recipes[name] = key_of(self._common, repr(graded))
         make = self._folder.make
         make(f"students/{name}", recipe, lambda: [self._pages.student(graded, None)])
         make(f"teacher/{name}", recipe, lambda: [self._pages.student(graded, name)])
@@ -148,7 +163,8 @@ class _Publisher:
     def summaries(self, students: Sequence[Graded]) -> None:
         assignment, intake, make = self._assignment, self._intake, self._folder.make
         starters = map(Data.of_path, assignment.starters)
-        recipe = key_of(*self._recipes, repr([intake.strays, intake.notices]), *starters)
+        recipes = map(self._recipes.__getitem__, self._addresses.values())
+        recipe = key_of(*recipes, repr([intake.strays, intake.notices]), *starters)
         rows = tables.grade_rows(assignment, students, self._locale)
         make("grades.csv", recipe, lambda: [tables.csv_bytes(rows)])
         make("grades.xlsx", recipe, lambda: [tables.xlsx_bytes(rows)])
@@ -159,10 +175,7 @@ class _Publisher:
         )
         if self._folder.is_fresh("index.html", recipe) and self._folder.are_intact(recipe):
             return
-        starter = self._starter_passages()
-        comparisons = [
-            compare(e.problem.name, intake.students, starter) for e in assignment.entries
-        ]
+        comparisons = self._comparisons
         for problem, comparison in enumerate(comparisons, 1):
             for rank, pair in enumerate(comparison.pairs, 1):
                 page = self._pages.pair(pair)
