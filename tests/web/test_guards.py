@@ -151,6 +151,12 @@ def test_the_example_starts_with_one_command_and_stops_cleanly(tmp_path):
     assert (tmp_path / "example-data" / "contest.sqlite3").stat().st_mode & 0o077 == 0
 
 
+def test_a_start_long_past_is_pointed_out(tmp_path):
+    with Server(contest_file(tmp_path, "icpc", "2020-01-01 09:00"), TMPDIR=str(tmp_path)) as server:
+        assert "already over" in server.said
+        assert server.call("ann", "/api/submissions", RIGHT) == (201, {"id": 1, "practice": True})
+
+
 def test_without_the_extra_it_says_how_to_install_it(tmp_path):
     write(tmp_path, {"shadow/flask.py": "raise ModuleNotFoundError(name='flask')"})
     finished = command("serve", contest_file(tmp_path, "oi"), PYTHONPATH=str(tmp_path / "shadow"))
