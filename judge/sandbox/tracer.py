@@ -41,11 +41,13 @@ class Tracer:
         """`check_peers` is called at each tick, told whether the program exists yet."""
         next_tick = time.monotonic() + _TICK_S
         while self._status is None:
-            # The helper leads a process group that nothing in the sandbox can leave.
-            task, status, usage = os.wait4(-self._helper, ptrace.WAIT_ALL | os.WNOHANG)
-            if task:
+            reports = self._collect()
+            for task, status, usage in reports:
                 with contextlib.suppress(ProcessLookupError):  # killed while we looked at it
                     self._handle(task, status)
+                if task == self._program and self._executions > 1:
+                    # Each `exec` starts a new peak; this coarser figure spans them.
+                    self._meter.peak_bytes = max(self._meter.peak_bytes, usage.ru_maxrss << 10)
             remaining = next_tick - time.monotonic()
             if remaining <= 0:
                 check_peers(bool(self._program))
@@ -54,11 +56,19 @@ class Tracer:
                     running = set(self._process_of.values()) if self._executions else set()
                     self._stop_at(self._meter.check_running(running))
                 next_tick = time.monotonic() + _TICK_S
-            elif not task:
+            elif not reports:
                 signal.sigtimedwait([signal.SIGCHLD], remaining)
-        if self._executions > 1:  # each `exec` starts a new peak; this coarser figure spans them
-            self._meter.peak_bytes = max(self._meter.peak_bytes, usage.ru_maxrss << 10)
         return self._facts(self._status)
+
+    def _collect(self) -> list[tuple[int, int, resource.struct_rusage]]:
+        """All that are waiting: taken one by one, a busy thread would always come first."""
+        reports = []
+        # The helper leads a process group that nothing in the sandbox can leave.
+        while (report := os.wait4(-self._helper, ptrace.WAIT_ALL | os.WNOHANG))[0]:
+            reports.append(report)
+            if len(reports) >= len(self._process_of):
+                break
+        return reports
 
     def _handle(self, task: int, status: int) -> None:
         event, received = status >> 16, os.WSTOPSIG(status)
