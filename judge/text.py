@@ -1,5 +1,6 @@
 """Files as people save them, turned into UTF-8 with LF line ends; and text made safe to show."""
 
+import functools
 import io
 import re
 from pathlib import Path
@@ -17,7 +18,12 @@ _NAMED_ESCAPES = {"\0": "\\0", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
 def encoding_of(content: bytes) -> str | None:
-    """None for what is not text."""
+    """None for what is not text. A source is read several times on its way to a report."""
+    return (_detect if len(content) <= _SAMPLE else _detect.__wrapped__)(content)
+
+
+@functools.lru_cache(maxsize=256)
+def _detect(content: bytes) -> str | None:
     import chardet
 
     return chardet.detect(

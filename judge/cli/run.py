@@ -15,10 +15,15 @@ HELP = say("Judge one program.")
 _EXIT_STATUS = {Verdict.AC: 0, Verdict.SKIPPED: 0, Verdict.JE: 2}  # skipped: --input, not judged
 
 
-def _prepare_page(locale: Locale) -> None:
-    from judge.report.html import prepare
+def _prepare_reports(as_html: bool, as_json: bool, locale: Locale) -> None:
+    if as_html:
+        from judge.report import html
 
-    prepare(locale)
+        html.prepare(locale)
+    if as_json:
+        from judge.report import json
+
+        json.prepare()
 
 
 def command(
@@ -55,8 +60,7 @@ def command(
             judge = lifetime.enter_context(Judge(jobs=jobs, on_event=listener))
             loaded = judge.load(problem)
             console.refuse_to_overwrite([html, json], [source, loaded.spec])
-            if html:
-                ahead(lambda: _prepare_page(ink.locale))
+            ahead(lambda: _prepare_reports(bool(html), bool(json), ink.locale))
             result = judge.run(
                 loaded,
                 source,

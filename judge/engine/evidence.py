@@ -24,17 +24,18 @@ def gather(
     output_at, answer_at = (judgement.output_at, judgement.answer_at) if judgement else (None, None)
     extent = _AT_LENGTH if at_length else {}
     # Where many outputs are right, the setter's is only one of them and would mislead.
-    answer = None if isinstance(problem.checker, MagicVerifier) else case.answer
+    is_right = judgement is not None and judgement.credit == 1
+    answer = None if is_right or isinstance(problem.checker, MagicVerifier) else case.answer
     return Evidence(
         input=excerpt(case.input),
         output=excerpt(output, output_at, **extent, from_top=at_length) if output else None,
         answer=excerpt(answer, answer_at, **extent, from_top=at_length) if answer else None,
         stderr=excerpt(Data.of(errors.expandtabs(4)), lines=60, width=300) if errors else None,
-        grid=_grid(problem, case, output) if output and judgement else None,
+        grid=_grid(problem, case, output, is_right) if output and judgement else None,
     )
 
 
-def _grid(problem: Problem, case: Case, output: Data) -> Grid | None:
+def _grid(problem: Problem, case: Case, output: Data, is_right: bool) -> Grid | None:
     if problem.square is None:
         return None
     expected = None
@@ -47,7 +48,11 @@ def _grid(problem: Problem, case: Case, output: Data) -> Grid | None:
         order = expected.order
     else:
         return None
-    printed = squares.leading_square(output, order)
+    printed = (
+        expected if is_right and problem.needs_answers else squares.leading_square(output, order)
+    )
     if printed is None:
         return None
-    return grid_of(problem.square, printed, expected if problem.needs_answers else None)
+    return grid_of(
+        problem.square, printed, expected if problem.needs_answers and not is_right else None
+    )

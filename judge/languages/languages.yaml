@@ -42,10 +42,11 @@ python:
   compile: >-
     {tool} -S -X utf8 -c "import sys; sys.tracebacklimit = 0;
     [compile(open(name).read(), name, 'exec') for name in sys.argv[1:]]" {sources}
-  # -S keeps installed packages and their start-up cost out; setquit() brings exit() back.
+  # -S keeps installed packages and their start-up cost out; a Quitter brings exit() back.
   # The hook keeps this very command out of tracebacks.
   run: >-
-    {tool} -S -B -X utf8 -c "import site, sys; site.setquit();
+    {tool} -S -B -X utf8 -c "import sys, _sitebuiltins as site;
+    __builtins__.exit = __builtins__.quit = site.Quitter('exit', '');
     __file__ = sys.argv[0] = sys.argv.pop(1); sys.path[0] = __file__.rpartition('/')[0];
     sys.excepthook = lambda kind, error, trace, show=sys.excepthook:
     show(kind, error.with_traceback(trace.tb_next), trace.tb_next);

@@ -60,6 +60,7 @@ def verification_page(verification: Verification, locale: Locale) -> str:
     return environment(locale).get_template("verification.html").render(verification=verification)
 
 
+@functools.lru_cache(maxsize=8)  # a class has two pages for each source
 def _highlighted(source: Source) -> list[Markup]:
     """One piece of markup a line."""
     try:

@@ -17,6 +17,10 @@ def _adapter() -> pydantic.TypeAdapter[Result]:
     return pydantic.TypeAdapter(Result)
 
 
+def prepare() -> None:
+    _adapter()
+
+
 def as_mapping(result: Result, locale: Locale) -> dict[str, Any]:
     """`message` is `reason` in the reader's language; `reason` can still be put in the other."""
     mapping = _adapter().dump_python(result, mode="json")

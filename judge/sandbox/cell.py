@@ -4,7 +4,6 @@ import contextlib
 import errno
 import os
 import select
-import shutil
 import signal
 import socket
 import stat
@@ -24,6 +23,13 @@ def _has_news(peer: socket.socket) -> bool:
     return bool(poller.poll(0))
 
 
+def _remove(folder: str) -> None:
+    with contextlib.suppress(OSError):
+        with contextlib.closing(Scratch(os.open(folder, os.O_RDONLY))) as content:
+            content.wipe()
+        os.rmdir(folder)
+
+
 class Cell:
     def __init__(self, confinement: Confinement, walls: Collection[Wall], temp: str) -> None:
         self._confinement = confinement
@@ -33,7 +39,7 @@ class Cell:
             os.mkdir(self.path, 0o700)
             undo.callback(os.rmdir, self.path)
             os.mkdir(own := own_folder(self.path), 0o700)
-            undo.callback(shutil.rmtree, own, ignore_errors=True)
+            undo.callback(_remove, own)
             confinement = confinement._replace(readable=(*confinement.readable, own))
             self._helper, self._channel = helper.start(confinement, walls, self.path)
             self.is_alive = True
