@@ -8,7 +8,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from support import ROOT, SUM_C, SUM_PY, command, write
+from support import ROOT, SUM_C, SUM_PY, command, need_language, write
 
 from judge import JudgeError
 from judge.classroom.assignment import Overrides, read_assignment
@@ -41,7 +41,7 @@ LAYOUTS = [
 
 class GbkName(zipfile.ZipInfo):
     def _encodeFilenameFlags(self):  # noqa: N802
-        return self.filename.encode("gbk"), self.flag_bits
+        return self.filename.encode("gbk"), self.flag_bits & ~0x800  # not marked as UTF-8
 
 
 def zipped(files):
@@ -92,7 +92,8 @@ def test_every_layout_gives_the_same_marks(grade, tmp_path, layout, packed):
     assert "0074,'=1+1,0" in (tmp_path / "out/grades.csv").read_text()
 
 
-def test_bad_work_harms_nobody_else_and_a_judge_error_is_no_zero(tmp_path):
+def test_bad_work_harms_nobody_else_and_a_judge_error_is_no_zero(judge, tmp_path):
+    need_language(judge, "sum.cpp")
     files = {
         "good/sum.py": SUM_PY,
         "loop/sum.c": "int main(){for(;;);}",

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from importing.packages import DOUBLE, giving_points, pairs, shape, wrong_on
+from support import need_language
 
 from judge.spec.sets import read_set
 
@@ -61,7 +62,8 @@ def test_partial_credit_is_rounded_down_and_caps_dependants(imports):
     assert imports.run(wrong_on(1), problem="twice").score == 16 + 38
 
 
-def test_a_library_task_gets_its_grader(imports):
+def test_a_library_task_gets_its_grader(imports, judge):
+    need_language(judge, "g.cpp")
     library = {"taskType": 2, "interactor": "lib.h", "interactorName": "twice.h", "grader": "g.cpp"}
     main = (
         '#include <cstdio>\n#include "twice.h"\nint main(){int n;scanf("%d",&n);printf("%d",f(n));}'
