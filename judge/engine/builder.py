@@ -258,7 +258,7 @@ def _is_hello(recipe: Recipe) -> bool:
 
 
 def _file_name(language: Language, content: bytes, stem: str = "solution") -> str:
-    """Never the user's own name, which could pass for an option or hide a standard module."""
+    """By default not the user's own name, which could hide a standard module."""
     if language.jvm:
         stem = jvm.public_type(content.decode(errors="replace")) or "Solution"
     return stem + language.source_suffix
